@@ -6,12 +6,10 @@ use solverd_api::{
     Call, Command, Environment, Error, Limit, Outcome, Problem, Result, Solver, excerpt, nearest,
     suggestion,
 };
-use solverd_protocol::Request;
+use solverd_protocol::{IMPLIED_ACTIONS, Request};
 
 use crate::erased::{Format, SolverFormat, Tables};
 use crate::{Engine, builtin};
-
-const DEFAULT_ACTION: &str = "solve";
 
 type Install = fn(&mut Routes, &Environment);
 
@@ -114,7 +112,7 @@ impl Routes {
             self.routes.push(Route { group: self.groups.len(), command, handler });
         }
         let group = Group { routes: first..self.routes.len(), ..group };
-        let implied = self.action(&group, DEFAULT_ACTION).or_else(|| self.action(&group, ""));
+        let implied = IMPLIED_ACTIONS.iter().find_map(|action| self.action(&group, action));
         self.groups.push(Group { implied, ..group });
     }
 
@@ -182,7 +180,7 @@ impl Routes {
     pub fn mistyped_action(&self, route: &Route, request: &Request<'_>) -> Option<Error> {
         let (group, typed) = (&self.groups[route.group], request.action);
         let was_implied =
-            route.command.action == DEFAULT_ACTION && self.action(group, typed).is_none();
+            IMPLIED_ACTIONS.contains(&route.command.action) && self.action(group, typed).is_none();
         let is_word = typed.len() >= 3 && typed.bytes().all(|b| b.is_ascii_alphabetic());
         nearest(typed, self.of(group).iter().map(|route| route.command.action))
             .filter(|_| was_implied && is_word)

@@ -104,14 +104,12 @@ impl<'a> Args<'a> {
         exact.map_or_else(|| self.loosely_named(key), Ok)
     }
 
-    /// Keys ignore letter case, and `_` is `-` for languages whose names can't hold one.
     fn loosely_named(&self, key: &str) -> Result<&'static Param> {
-        let (params, folded) =
-            (self.command.all_params(), key.to_ascii_lowercase().replace('_', "-"));
-        if let Some(param) = params.clone().find(|param| param.name.replace('_', "-") == folded) {
+        let params = self.command.all_params();
+        if let Some(param) = params.clone().find(|param| words::is_same_key(param.name, key)) {
             return Ok(param);
         }
-        if folded == "body" {
+        if words::is_same_key(key, "body") {
             return self.body_param();
         }
         let hint = suggestion(key, params.map(|param| param.name));

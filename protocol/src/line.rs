@@ -1,6 +1,6 @@
 //! The fields of one reply line.
 
-use crate::{Field, Style, Value};
+use crate::{Field, JsonLists, Style, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -95,10 +95,9 @@ impl<'a> Line<'a> {
 impl Drop for Line<'_> {
     #[inline]
     fn drop(&mut self) {
-        let Some(end) = self.json_end else {
-            return self.out.push(b'\n');
-        };
-        self.out.pop_if(|last| *last == b',');
-        self.out.extend_from_slice(end);
+        match self.json_end {
+            Some(end) => JsonLists::close(self.out, end),
+            None => self.out.push(b'\n'),
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use crate::{Code, Command, Error, Line, Result, Style, Value, jsonrpc, words};
+use crate::{Code, Command, Error, JsonLists, Line, Result, Style, Value, jsonrpc, words};
 
 /// A list's rows leave for the socket in pieces of about this size.
 const CHUNK_BYTES: usize = 64 << 10;
@@ -39,9 +39,7 @@ pub struct Reply {
     start: usize,
     /// Where the final line starts, once there is one.
     final_line: Option<usize>,
-    /// JSON is one line, so its rows and text wait here, each with a comma after it.
-    json_rows: Vec<u8>,
-    json_text: Vec<u8>,
+    json_lists: JsonLists,
     /// How much JSON was held when the last chunk ended.
     json_at_chunk: usize,
 }
@@ -73,8 +71,7 @@ impl Reply {
     pub fn row(&mut self) -> Line<'_> {
         let declared = self.command.map(|command| command.row);
         if self.is_json() {
-            self.json_rows.push(b'{');
-            return Line::json(&mut self.json_rows, b"},", declared);
+            return Line::json(self.json_lists.row(), JsonLists::ROW_END, declared);
         }
         self.begin_text_line(b"row");
         Line::text(&mut self.out, declared)
@@ -84,8 +81,7 @@ impl Reply {
     pub fn text(&mut self, lines: &str) {
         for line in lines.strip_suffix('\n').unwrap_or(lines).split('\n') {
             if self.is_json() {
-                words::write_json(&mut self.json_text, line);
-                self.json_text.push(b',');
+                self.json_lists.text(line);
             } else {
                 self.begin_text_line(if line.is_empty() { b"text" } else { b"text " });
                 words::write_sentence(&mut self.out, line);
@@ -156,16 +152,8 @@ impl Reply {
     }
 
     fn write_json_lists(&mut self) {
-        for (key, items) in
-            [(b"\"rows\":[", take(&mut self.json_rows)), (b"\"text\":[", take(&mut self.json_text))]
-        {
-            let lists_rows = key[1] == b'r' && self.command.is_some_and(|c| !c.row.is_empty());
-            if !items.is_empty() || lists_rows {
-                self.out.extend_from_slice(key);
-                self.out.extend_from_slice(&items[..items.len().saturating_sub(1)]);
-                self.out.extend_from_slice(b"],");
-            }
-        }
+        let listing = self.command.is_some_and(|command| !command.row.is_empty());
+        self.json_lists.move_into(&mut self.out, listing);
     }
 
     /// Whether a cursor has written enough for now, and should return so that it can be sent.
@@ -182,7 +170,7 @@ impl Reply {
     /// The size of what is written and not yet taken.
     #[inline]
     pub fn held_bytes(&self) -> usize {
-        self.out.len() - self.start + self.json_rows.len() + self.json_text.len()
+        self.out.len() - self.start + self.json_lists.bytes()
     }
 
     /// Refuses a JSON reply that has outgrown its one line.
@@ -196,7 +184,7 @@ impl Reply {
         self.out.truncate(self.start);
         self.final_line = None;
         self.out.shrink_to(self.start + CHUNK_BYTES);
-        (self.json_rows, self.json_text) = (Vec::new(), Vec::new());
+        self.json_lists = JsonLists::default();
         self.json_at_chunk = 0;
     }
 
@@ -207,7 +195,7 @@ impl Reply {
             self.out.truncate(self.start);
         }
         self.start = 0;
-        self.json_at_chunk = self.json_rows.len() + self.json_text.len();
+        self.json_at_chunk = self.json_lists.bytes();
         take(&mut self.out)
     }
 

@@ -150,14 +150,20 @@ impl<'a> Request<'a> {
     /// Fills `args` from the request, and checks them against their command.
     #[inline(always)]
     pub fn bind(&self, args: &mut Args<'a>) -> Result<()> {
-        match self.spelling {
-            Spelling::Text => args.read_words(self.arguments)?,
-            Spelling::Json => jsonrpc::read_params(self.arguments, args)?,
-        }
+        self.bind_line(args)?;
         if let Some(body) = self.body {
             args.set(args.body_param()?, utf8_body(body)?.into())?;
         }
         args.check_complete()
+    }
+
+    /// The part of [`bind`](Self::bind) whose time doesn't grow with the body.
+    #[inline(always)]
+    pub fn bind_line(&self, args: &mut Args<'a>) -> Result<()> {
+        match self.spelling {
+            Spelling::Text => args.read_words(self.arguments),
+            Spelling::Json => jsonrpc::read_params(self.arguments, args),
+        }
     }
 }
 
@@ -183,7 +189,7 @@ fn read_tag(bytes: &[u8]) -> Result<Box<str>> {
 }
 
 fn utf8_body(body: &[u8]) -> Result<&str> {
-    let text = str::from_utf8(body).map_err(|cause| {
+    let text = simdutf8::compat::from_utf8(body).map_err(|cause| {
         let valid = &body[..cause.valid_up_to()];
         let line = memchr::memchr_iter(b'\n', valid).count() + 1;
         let byte = valid.len() - memchr::memrchr(b'\n', valid).map_or(0, |at| at + 1) + 1;

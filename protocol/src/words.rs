@@ -105,6 +105,12 @@ pub fn is_key(text: &str) -> bool {
         && run_length(text.as_bytes(), KEY) == text.len()
 }
 
+/// Keys ignore letter case, and `_` is `-` for languages whose names can't hold one.
+pub fn is_same_key(one: &str, other: &str) -> bool {
+    let fold = |byte: u8| if byte == b'_' { b'-' } else { byte.to_ascii_lowercase() };
+    one.bytes().map(fold).eq(other.bytes().map(fold))
+}
+
 /// The place after the quote that closes a string whose content starts at `at`.
 fn string_end(bytes: &[u8], mut at: usize) -> Option<usize> {
     loop {

@@ -1,16 +1,12 @@
 //! A reply as the object that JSON-RPC would give as its result.
 
-use solverd_protocol::{List, Number, Style, Value, words};
+use solverd_protocol::{JsonLists, List, Number, Style, Value, words};
 
 use crate::cli::catalog::{Command, Field, Shape};
 use crate::{Fields, Line};
 
-/// Rows and text so far, each with a comma after it.
 #[derive(Clone, Default)]
-pub struct Object {
-    rows: Vec<u8>,
-    text: Vec<u8>,
-}
+pub struct Object(JsonLists);
 
 impl Object {
     pub fn line(&mut self, command: Option<&Command>, line: &Line<'_>, out: &mut Vec<u8>) {
@@ -19,18 +15,15 @@ impl Object {
         match line {
             Line::Progress(_) => {}
             Line::Row(row) => {
-                self.rows.push(b'{');
-                write_members(row, row_fields, &mut self.rows);
-                close(&mut self.rows, b"},");
+                let members = self.0.row();
+                write_members(row, row_fields, members);
+                JsonLists::close(members, JsonLists::ROW_END);
             }
-            Line::Text(text) => {
-                words::write_json(&mut self.text, text);
-                self.text.push(b',');
-            }
+            Line::Text(text) => self.0.text(text),
             Line::Ok(fields) => {
                 self.open(!row_fields.is_empty(), out);
                 write_members(fields, ok_fields, out);
-                close(out, b"}\n");
+                JsonLists::close(out, b"}\n");
             }
             Line::Err(refusal) => {
                 self.open(false, out);
@@ -41,23 +34,10 @@ impl Object {
         }
     }
 
-    fn open(&mut self, lists_rows: bool, out: &mut Vec<u8>) {
+    fn open(&mut self, listing: bool, out: &mut Vec<u8>) {
         out.push(b'{');
-        for (key, items, always) in
-            [(b"\"rows\":[", &mut self.rows, lists_rows), (b"\"text\":[", &mut self.text, false)]
-        {
-            if always || !items.is_empty() {
-                out.extend_from_slice(key);
-                out.append(items);
-                close(out, b"],");
-            }
-        }
+        self.0.move_into(out, listing);
     }
-}
-
-fn close(out: &mut Vec<u8>, end: &[u8]) {
-    out.pop_if(|last| *last == b',');
-    out.extend_from_slice(end);
 }
 
 fn write_members(fields: &Fields<'_>, declared: &[Field], out: &mut Vec<u8>) {
