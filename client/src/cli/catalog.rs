@@ -2,6 +2,7 @@
 
 use anyhow::Context;
 use serde_json::{Map, Value};
+use solverd_protocol::{IMPLIED_ACTIONS, words};
 
 use crate::{Connection, Fields, Request};
 
@@ -48,9 +49,14 @@ pub enum Shape {
 }
 
 impl Catalog {
-    pub async fn fetch(connection: &mut Connection) -> anyhow::Result<Self> {
-        let described = connection.call(&Request::new("describe")).await?;
-        let commands = described.rows.iter().map(Command::read).collect::<Option<_>>();
+    /// With a `solver`, it has only that one's commands: reading the schemas is most of the time.
+    pub async fn fetch(connection: &mut Connection, solver: Option<&str>) -> anyhow::Result<Self> {
+        let is_wanted = |row: &&Fields<'_>| {
+            let name = row.get("solver").unwrap_or_default();
+            solver.is_none_or(|solver| solver.eq_ignore_ascii_case(&name))
+        };
+        let described = connection.call(&Request::new("describe")).await?.rows;
+        let commands = described.iter().filter(is_wanted).map(Command::read).collect::<Option<_>>();
         let problems = connection.call(&Request::new("judge list")).await?.rows;
         Ok(Self {
             commands: commands.context("the daemon's `describe` lacks a field")?,
@@ -73,7 +79,7 @@ impl Catalog {
                     && command.action.eq_ignore_ascii_case(action)
             })
         };
-        words.next().into_iter().chain(["solve", ""]).find_map(with_action)
+        words.next().into_iter().chain(IMPLIED_ACTIONS).find_map(with_action)
     }
 
     /// The commands of each first word.
@@ -141,8 +147,10 @@ impl Command {
 
     /// A parameter's schema, or null.
     pub fn param(&self, key: &str) -> &Value {
-        let properties = self.params_schema.get("properties").unwrap_or(&Value::Null);
-        &properties[key.to_ascii_lowercase().replace('_', "-")]
+        let properties = self.params_schema.get("properties").and_then(Value::as_object);
+        let found =
+            properties.into_iter().flatten().find(|(name, _)| words::is_same_key(name, key));
+        found.map_or(&Value::Null, |(_, schema)| schema)
     }
 }
 

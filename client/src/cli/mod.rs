@@ -22,9 +22,12 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 use clap::Parser;
+use solverd_protocol::words;
 use tokio::io::DuplexStream;
 use tokio::runtime::Builder;
 
+#[cfg(feature = "fuzzing")]
+pub use batch::check::check_batch_file;
 use daemons::Daemons;
 use flags::Flags;
 use print::Format;
@@ -40,10 +43,7 @@ pub fn main(start_engine: impl FnOnce() -> anyhow::Result<Connect>) -> ExitCode 
         if error.is::<print::OutputClosed>() {
             return Verdict::Answered;
         }
-        let message = solverd_protocol::words::spelled(
-            solverd_protocol::words::write_sentence,
-            &format!("{error:#}"),
-        );
+        let message = words::spelled(words::write_sentence, &format!("{error:#}"));
         _ = writeln!(io::stderr(), "solve: {message}");
         Verdict::Error
     });
@@ -84,12 +84,14 @@ async fn choose_mode(
         "--runs, --seed, --size and --time-limit are for `solve stress`; a request's options are written KEY=VALUE"
     );
     match (first, &flags.each) {
-        (_, Some(file)) => batch::run(session, words, file, flags.connections).await,
+        (_, Some(file)) => {
+            batch::run(session.for_solver(first), words, file, flags.connections).await
+        }
         (Some("stress"), _) => stress::run(session, flags).await,
         (Some("mcp"), _) => mcp::serve(session).await,
         (Some("completions"), _) => manual::completions(&mut session, words).await,
         (Some("man"), _) => manual::man_page(&mut session).await,
-        (Some(_), _) => session.run_words(words, flags.file.as_deref()).await,
+        (Some(_), _) => session.for_solver(first).run_words(words, flags.file.as_deref()).await,
         (None, _) if flags.file.is_none() && io::stdin().is_terminal() => {
             prompt::run(session).await
         }

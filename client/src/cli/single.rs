@@ -4,10 +4,10 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use solverd_protocol::words::Words;
+use solverd_protocol::words::{self, Words};
 use tokio::signal::unix::{SignalKind, signal};
 
-use super::catalog::Catalog;
+use super::catalog::{Catalog, Command};
 use super::daemons::Daemons;
 use super::print::{self, Format, Printer};
 use super::progress::Progress;
@@ -19,6 +19,8 @@ pub struct Session {
     pub connection: Connection,
     pub format: Format,
     catalog: Option<Arc<Catalog>>,
+    /// The first word of every request, if that is known.
+    solver: Option<String>,
 }
 
 /// How an exchange ended.
@@ -30,7 +32,12 @@ pub enum Ending {
 
 impl Session {
     pub fn new(daemons: Arc<Daemons>, connection: Connection, format: Format) -> Self {
-        Self { daemons, connection, format, catalog: None }
+        Self { daemons, connection, format, catalog: None, solver: None }
+    }
+
+    /// Leaves the other solvers out of its catalog.
+    pub fn for_solver(self, solver: Option<&str>) -> Self {
+        Self { solver: solver.map(String::from), ..self }
     }
 
     /// Fetched only when needed, as it takes longer than most requests.
@@ -38,8 +45,8 @@ impl Session {
         if let Some(catalog) = &self.catalog {
             return Ok(catalog.clone());
         }
-        let fetched = Arc::new(Catalog::fetch(&mut self.connection).await?);
-        Ok(self.catalog.insert(fetched).clone())
+        let fetched = Catalog::fetch(&mut self.connection, self.solver.as_deref()).await?;
+        Ok(self.catalog.insert(Arc::new(fetched)).clone())
     }
 
     pub async fn run_words(
@@ -89,28 +96,11 @@ impl Session {
 
     /// Sends a request and prints its reply. Ctrl-C cancels it; a second one gives up on it.
     pub async fn exchange(&mut self, mut request: Request) -> anyhow::Result<(Request, Ending)> {
-        let has_key = |request: &Request, key: &str| {
-            Words::new(&request.line())
-                .flatten()
-                .any(|word| word.key.is_some_and(|given| given.eq_ignore_ascii_case(key)))
-        };
         let catalog = if self.format == Format::Raw { None } else { Some(self.catalog().await?) };
         let command = catalog.as_ref().and_then(|catalog| catalog.find(&request.line()));
         let draws = has_key(&request, "draw");
-        if self.format == Format::Pretty
-            && let Some(command) = command
-        {
-            // A list is shown as a table already.
-            let has_picture =
-                command.is_comparison() || (!command.prints && command.row.is_empty());
-            let wanted = [("progress", true), ("draw", has_picture)];
-            for (key, _) in
-                wanted.into_iter().filter(|&(key, wanted)| wanted && !command.param(key).is_null())
-            {
-                if !has_key(&request, key) {
-                    request = request.option(key, true);
-                }
-            }
+        if let Some(command) = command.filter(|_| self.format == Format::Pretty) {
+            request = for_a_terminal(request, command);
         }
         let mut interrupts = signal(SignalKind::interrupt())?;
         tokio::select! {
@@ -163,4 +153,24 @@ impl Session {
         }
         Ok((request, ending))
     }
+}
+
+fn has_key(request: &Request, key: &str) -> bool {
+    let line = request.line();
+    Words::new(&line)
+        .flatten()
+        .filter_map(|word| word.key)
+        .any(|given| words::is_same_key(given, key))
+}
+
+/// Asks for progress and a picture, unless the user has said otherwise.
+fn for_a_terminal(mut request: Request, command: &Command) -> Request {
+    // A list is shown as a table already.
+    let has_picture = command.is_comparison() || (!command.prints && command.row.is_empty());
+    for (key, wanted) in [("progress", true), ("draw", has_picture)] {
+        if wanted && !command.param(key).is_null() && !has_key(&request, key) {
+            request = request.option(key, true);
+        }
+    }
+    request
 }

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::Context;
 use bytes::BytesMut;
-use solverd_protocol::Frame;
 use solverd_protocol::codec::{Codec, Limits};
 use solverd_protocol::words::{self, Words};
+use solverd_protocol::{Frame, framing};
 use tokio_util::codec::Decoder;
 
 use super::catalog::Command;
@@ -97,7 +97,7 @@ impl Gatherer {
         };
         let Ok(frame) = decoded else {
             *self = Self::default();
-            return Some(Err(Refusal::bad_request("this line is HTTP, not a request")));
+            return Some(Err(http()));
         };
         let mut frame = frame?;
         while frame.line.starts_with(b"@") {
@@ -106,10 +106,15 @@ impl Gatherer {
         }
         Some(match frame.fault.take() {
             Some(fault) => Err(*fault),
+            None if framing::looks_like_http(&frame.line) => Err(http()),
             None if frame.line.first().is_some_and(u8::is_ascii_alphabetic) => Ok(frame),
             None => {
                 Err(Refusal::bad_request("a request here starts with a command; `help` lists them"))
             }
         })
     }
+}
+
+fn http() -> Refusal {
+    Refusal::bad_request("this line is HTTP, not a request")
 }

@@ -1,8 +1,14 @@
 //! A run of a batch's requests, ready to send.
 
+use std::io::Read;
+
 use crate::Refusal;
 
 const LARGEST_CHUNK: usize = 256 << 10;
+/// Four times what a daemon usually takes. A line or row is held whole, so it needs a limit.
+pub const LONGEST_LINE_MIB: u64 = 64;
+
+pub type File = Box<dyn Read + Send>;
 
 #[derive(Default)]
 pub struct Chunk {

@@ -1,20 +1,21 @@
 //! A batch file of lines. Each ends the command line's words or, if there are none, is a request.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::sync::Arc;
 
+use anyhow::ensure;
 use solverd_protocol::framing;
 
-use super::chunk::{Chunk, Source};
+use super::chunk::{Chunk, File, LONGEST_LINE_MIB, Source};
 use crate::cli::catalog::Catalog;
 use crate::cli::spelling::{self, Gatherer};
 use crate::{Refusal, Request};
 
 pub struct Lines {
-    reader: BufReader<Box<dyn Read + Send>>,
+    reader: BufReader<File>,
     line: Vec<u8>,
     bytes_read: u64,
-    after_return: bool,
+    lines_read: u64,
     /// The file ended inside the last line.
     cut_short: bool,
     has_quit: bool,
@@ -27,7 +28,7 @@ pub struct Lines {
 
 impl Lines {
     pub fn new(
-        reader: Box<dyn Read + Send>,
+        reader: File,
         words: &[String],
         catalog: Arc<Catalog>,
         keeps_cells: bool,
@@ -48,7 +49,7 @@ impl Lines {
             reader: BufReader::with_capacity(256 << 10, reader),
             line: Vec::new(),
             bytes_read: 0,
-            after_return: false,
+            lines_read: 0,
             cut_short: false,
             has_quit: false,
             prefix: (!words.is_empty()).then(|| (format!("{} ", request.line()), at)),
@@ -58,26 +59,33 @@ impl Lines {
         })
     }
 
-    /// Reads up to LF, CRLF or CR. False at the end of the file.
-    fn read_line(&mut self) -> io::Result<bool> {
+    /// False at the end of the file.
+    fn read_line(&mut self) -> anyhow::Result<bool> {
         self.line.clear();
-        loop {
-            let buffered = self.reader.fill_buf()?;
-            if buffered.is_empty() {
-                self.cut_short = true;
-                return Ok(!self.line.is_empty());
-            }
-            let skipped = usize::from(self.after_return && buffered[0] == b'\n');
-            let end = memchr::memchr2(b'\n', b'\r', &buffered[skipped..]).map(|at| skipped + at);
-            self.line.extend_from_slice(&buffered[skipped..end.unwrap_or(buffered.len())]);
-            self.after_return = end.is_some_and(|end| buffered[end] == b'\r');
-            let used = end.map_or(buffered.len(), |end| end + 1);
-            self.reader.consume(used);
-            self.bytes_read += used as u64;
-            if end.is_some() {
-                return Ok(true);
-            }
+        let mut allowed = self.reader.by_ref().take(LONGEST_LINE_MIB << 20);
+        let length = allowed.read_until(b'\n', &mut self.line)?;
+        self.lines_read += 1;
+        ensure!(allowed.limit() > 0, "line {}: it passes {LONGEST_LINE_MIB} MiB", self.lines_read);
+        self.bytes_read += length as u64;
+        self.cut_short = self.line.pop_if(|last| *last == b'\n').is_none();
+        Ok(length > 0)
+    }
+
+    fn push_input(&self, chunk: &mut Chunk, prefix: &str, command: Option<usize>) {
+        let line = framing::trim(&self.line);
+        if framing::is_ignored(line) {
+            return;
         }
+        let cells = self.keeps_cells.then(|| vec![String::from_utf8_lossy(line).into()]);
+        chunk.push(command, cells.unwrap_or_default(), |wire| {
+            if framing::body_mark(line).is_some() {
+                return Err(Refusal::bad_request("a line of a batch can't open a body"));
+            }
+            wire.extend_from_slice(prefix.as_bytes());
+            wire.extend_from_slice(line);
+            wire.push(b'\n');
+            Ok(())
+        });
     }
 
     fn push_request(&mut self, chunk: &mut Chunk, has_line: bool) {
@@ -110,34 +118,14 @@ impl Source for Lines {
 
     fn fill(&mut self, chunk: &mut Chunk, most_items: usize) -> anyhow::Result<()> {
         // A pipe's next line may be long in coming, and those before it shouldn't wait.
-        let would_wait = |lines: &Self| matches!(lines.reader.buffer(), [] | [b'\n']);
         while !self.has_quit
             && chunk.has_room(most_items)
-            && (chunk.items.is_empty() || !would_wait(self))
+            && (chunk.items.is_empty() || !self.reader.buffer().is_empty())
         {
             let has_line = self.read_line()?;
-            let line = framing::trim(&self.line);
             match &self.prefix {
                 None => self.push_request(chunk, has_line),
-                Some(_) if framing::is_ignored(line) => {}
-                Some((prefix, command)) => {
-                    let cells = if self.keeps_cells {
-                        vec![String::from_utf8_lossy(line).into()]
-                    } else {
-                        Vec::new()
-                    };
-                    chunk.push(*command, cells, |wire| {
-                        if framing::body_mark(line).is_some() {
-                            return Err(Refusal::bad_request(
-                                "a line of a batch can't open a body",
-                            ));
-                        }
-                        wire.extend_from_slice(prefix.as_bytes());
-                        wire.extend_from_slice(line);
-                        wire.push(b'\n');
-                        Ok(())
-                    });
-                }
+                Some((prefix, command)) => self.push_input(chunk, prefix, *command),
             }
             if !has_line {
                 break;

@@ -3,9 +3,13 @@
 //! Each lane takes the next chunk of the file, has it answered, and hands the printed replies to
 //! the slot that the chunk drew when it was read. The slots are few, so memory stays flat.
 
+#[cfg(any(test, feature = "fuzzing"))]
+pub mod check;
 mod chunk;
 mod lane;
+mod line_ends;
 mod lines;
+mod sheet;
 mod table;
 
 use std::io::{self, IsTerminal};
@@ -14,6 +18,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
+use solverd_protocol::words::is_same_key;
 use tokio::sync::{Mutex, RwLock, mpsc, oneshot};
 
 use super::catalog::Catalog;
@@ -22,8 +27,9 @@ use super::progress::Progress;
 use super::single::Session;
 use super::{Verdict, input, spelling};
 use crate::Request;
-use chunk::{Chunk, Source};
+use chunk::{Chunk, File, Source};
 use lane::{Lane, Printed};
+use line_ends::LineFeeds;
 
 /// How many chunks each lane may run ahead of a slow one.
 const SLOTS_PER_LANE: usize = 32;
@@ -57,16 +63,12 @@ pub async fn run(
         let request = words.iter().take(2).fold(Request::default(), Request::word);
         session.connection.call(&request).await?;
     }
-    let reader = input::open(file)?;
-    let keeps_cells = format == Format::Csv;
-    let source: Box<dyn Source> = if words.iter().any(|word| table::has_placeholder(word)) {
-        let table = table::Table::open(reader, words, &catalog, keeps_cells);
-        Box::new(table.with_context(|| file.display().to_string())?)
-    } else {
-        Box::new(lines::Lines::new(reader, words, catalog.clone(), keeps_cells)?)
-    };
-    let draws =
-        words.iter().filter_map(|word| spelling::split_option(word)).any(|(key, _)| key == "draw");
+    let source = source(input::open(file)?, words, &catalog, format == Format::Csv)
+        .with_context(|| file.display().to_string())?;
+    let draws = words
+        .iter()
+        .filter_map(|word| spelling::split_option(word))
+        .any(|(key, _)| is_same_key(key, "draw"));
     let mut printer = Printer::new(format, draws);
     print::flush(
         &mut printer.heading(command.map(|at| &catalog.commands[at]), &source.columns()),
@@ -88,6 +90,20 @@ pub async fn run(
     // Where the replies scroll by, they are the progress.
     let bar = (!io::stdout().is_terminal()).then(|| Progress::start(input::plain_size(file)));
     print_in_order(filled, bar, format).await
+}
+
+fn source(
+    file: File,
+    words: &[String],
+    catalog: &Arc<Catalog>,
+    keeps_cells: bool,
+) -> anyhow::Result<Box<dyn Source>> {
+    let file = Box::new(LineFeeds::new(file));
+    Ok(if words.iter().any(|word| table::has_placeholder(word)) {
+        Box::new(table::Table::open(file, words, catalog, keeps_cells)?)
+    } else {
+        Box::new(lines::Lines::new(file, words, catalog.clone(), keeps_cells)?)
+    })
 }
 
 /// A lane for each of a daemon's cores, and at least two, so that it never waits for the client.
