@@ -1,11 +1,14 @@
 //! `describe`: the command declarations, for programs.
 
+use std::sync::OnceLock;
+
 use serde_json::{Map, Value, json};
-use solverd_api::{Call, Command, Effect, Field, Kind, List, Param, Result, Style, Type};
+use solverd_api::{Call, Command, Effect, Field, Kind, List, Outcome, Param, Style, Type, words};
 use solverd_protocol::Role;
 
 use super::help;
 use crate::Engine;
+use crate::registry::{Handler, Route};
 
 pub static DESCRIBE: Command =
     Command::new("", Effect::Pure, "every command's declaration, for programs")
@@ -29,9 +32,27 @@ pub static DESCRIBE: Command =
         .examples(&["describe"])
         .plain();
 
-pub fn describe(engine: &Engine, call: &mut Call<'_>) -> Result<()> {
-    call.budget.require_worker()?;
-    for route in &engine.routes.routes {
+/// The schemas are most of its work, and `solve` asks often, so they are made once.
+pub fn handler() -> Handler {
+    let schemas = OnceLock::<Vec<_>>::new();
+    Handler::Start(Box::new(move |engine, call| {
+        if schemas.get().is_none() {
+            call.budget.require_worker()?;
+        }
+        let both = |route: &Route| {
+            [params_schema, result_schema].map(|of| Schema::new(&of(route.command)))
+        };
+        describe(
+            engine,
+            schemas.get_or_init(|| engine.routes.routes.iter().map(both).collect()),
+            call,
+        );
+        Ok(Outcome::Done)
+    }))
+}
+
+fn describe(engine: &Engine, schemas: &[[Schema; 2]], call: &mut Call<'_>) {
+    for (route, [params, result]) in engine.routes.routes.iter().zip(schemas) {
         let command = route.command;
         let names = |options: bool| {
             let params =
@@ -52,22 +73,29 @@ pub fn describe(engine: &Engine, call: &mut Call<'_>) -> Result<()> {
             .field("fields", List(command.fields.iter().map(|field| field.name)))
             .field("row", List(command.row.iter().map(|field| field.name)))
             .field("examples", List(help::examples(engine, route)))
-            .field("params_schema", Schema(params_schema(command)))
-            .field("result_schema", Schema(result_schema(command)));
+            .field("params_schema", params)
+            .field("result_schema", result);
     }
     call.reply.ok().field("count", engine.routes.routes.len());
-    Ok(())
 }
 
 /// An object in JSON, and a string that holds it in text.
-struct Schema(Value);
+struct Schema {
+    object: String,
+    string: String,
+}
 
-impl solverd_api::Value for Schema {
+impl Schema {
+    fn new(schema: &Value) -> Self {
+        let object = schema.to_string();
+        Self { string: words::spelled(words::write_word, &object), object }
+    }
+}
+
+impl solverd_api::Value for &Schema {
     fn write(self, out: &mut Vec<u8>, style: Style) {
-        match style {
-            Style::Json => out.extend(self.0.to_string().bytes()),
-            _ => self.0.to_string().write(out, style),
-        }
+        let spelled = if style == Style::Json { &self.object } else { &self.string };
+        out.extend_from_slice(spelled.as_bytes());
     }
 }
 

@@ -25,7 +25,7 @@ pub fn install(routes: &mut Routes) {
         ("ping", &status::PING, handler(status::ping)),
         ("hello", &status::HELLO, handler(status::hello)),
         ("help", &help::HELP, handler(help::help)),
-        ("describe", &describe::DESCRIBE, handler(describe::describe)),
+        ("describe", &describe::DESCRIBE, describe::handler()),
         ("stats", &status::STATS, handler(status::stats)),
         ("tables", &status::TABLES, handler(status::tables)),
         ("warm", &status::WARM, handler(status::warm)),
