@@ -1,6 +1,7 @@
 //! One client's connection: a single task that reads, answers and writes, and never blocks.
 
 mod admit;
+mod alarm;
 mod batch;
 mod order;
 mod start;
@@ -8,7 +9,6 @@ mod stopwatch;
 mod wire;
 
 use std::future::poll_fn;
-use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::task::{Context, Poll};
@@ -19,14 +19,15 @@ use bytes::Buf;
 use solverd_api::{Budget, Error, Reply};
 use solverd_protocol::Frame;
 use solverd_protocol::codec::Limits;
+use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio::sync::mpsc;
-use tokio::time::Sleep;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::task_tracker::TaskTrackerToken;
 
 use crate::dispatch::{Event, Link, TRIAL};
 use crate::registry::RouteId;
 use crate::{Config, Engine};
+use alarm::Alarm;
 use batch::Batches;
 use order::Order;
 use stopwatch::Stopwatch;
@@ -34,9 +35,9 @@ use wire::{Stream, Wire};
 
 /// How long a connection may answer requests before it lets the others run.
 const SLICE: Duration = Duration::from_micros(200);
-/// How often a connection with running work, and no read to notice it, looks for a closed client.
-const PROBE_EVERY: Duration = Duration::from_millis(15);
 const PLAIN_WINDOW: usize = 4 << 10;
+/// Just splitting a longer line can take more than a slice.
+const LONG_LINE: usize = 256 << 10;
 const LINE_BEFORE_AUTH: usize = 4 << 10;
 /// Reading pauses when waiting requests hold this much, or the second much if the client isn't
 /// reading its replies.
@@ -68,10 +69,7 @@ struct Connection {
     stopwatch: Stopwatch,
     /// `None` after a wait.
     slice_ends: Option<Instant>,
-    /// Since when an unfinished frame, and unsent output, have not moved.
-    read_stalled: Option<Instant>,
-    write_stalled: Option<Instant>,
-    alarm: Option<Pin<Box<Sleep>>>,
+    alarm: Alarm,
 }
 
 pub fn spawn(engine: &Arc<Engine>, stream: impl Stream, access: Access) {
@@ -99,9 +97,7 @@ pub fn spawn(engine: &Arc<Engine>, stream: impl Stream, access: Access) {
         owing: None,
         stopwatch: Stopwatch::new(),
         slice_ends: None,
-        read_stalled: None,
-        write_stalled: None,
-        alarm: None,
+        alarm: Alarm::default(),
     });
     engine.connections.spawn(connection.run());
 }
@@ -188,7 +184,7 @@ impl Connection {
         let (mut input, mut used) = (mem::take(&mut self.wire.input), 0);
         // Checking many lines as UTF-8 at once is several times cheaper than checking each.
         let window = &input[..input.len().min(PLAIN_WINDOW)];
-        let text = str::from_utf8(window).unwrap_or_default();
+        let text = simdutf8::basic::from_utf8(window).unwrap_or_default();
         while self.stopwatch.now < slice_ends
             && self.order.is_empty()
             && let Some((frame, length)) = self.wire.plain_line(&text[used..])
@@ -202,7 +198,13 @@ impl Connection {
 
     #[inline(never)]
     fn admit_frame(&mut self, frame: &Frame) {
-        self.admit(frame.borrow());
+        let mut admit = || self.admit(frame.borrow());
+        let shares_thread = || Handle::current().runtime_flavor() == RuntimeFlavor::MultiThread;
+        if frame.line.len() > LONG_LINE && shares_thread() {
+            tokio::task::block_in_place(admit);
+        } else {
+            admit();
+        }
     }
 
     #[inline]
@@ -227,12 +229,12 @@ impl Connection {
             moved = true;
         }
         if !self.wire.output.is_empty() && self.wire.poll_write(cx)?.is_ready() {
-            self.write_stalled = None;
+            self.alarm.write_stalled = None;
             moved = true;
         }
         let reading = self.wire.is_hungry() && self.has_room();
         if reading && self.wire.poll_read(cx)?.is_ready() {
-            self.read_stalled = None;
+            self.alarm.read_stalled = None;
             moved = true;
         }
         if self.owes_replies() != self.owing.is_some() {
@@ -250,43 +252,5 @@ impl Connection {
         self.order.rest();
         self.slice_ends = None;
         self.poll_alarm(cx, reading)
-    }
-
-    /// Closes a stalled connection, and probes for a client that has gone.
-    fn poll_alarm(&mut self, cx: &mut Context<'_>, reading: bool) -> Poll<io::Result<()>> {
-        let stall = self.engine.config.stall_timeout;
-        let write_stalls = (!self.wire.output.is_empty())
-            .then(|| *self.write_stalled.get_or_insert_with(Instant::now));
-        let read_stalls = (reading && self.wire.is_mid_frame())
-            .then(|| *self.read_stalled.get_or_insert_with(Instant::now));
-        let stalls = write_stalls
-            .into_iter()
-            .chain(read_stalls)
-            .min()
-            .and_then(|since| since.checked_add(stall));
-        let probe =
-            (!reading && self.order.is_running()).then_some(self.stopwatch.now + PROBE_EVERY);
-        let token_due = match self.access {
-            Access::Anonymous(deadline) => Some(deadline),
-            _ => None,
-        };
-        let Some(due) = [stalls, probe, token_due].into_iter().flatten().min() else {
-            self.alarm = None;
-            return Poll::Pending;
-        };
-        let alarm =
-            self.alarm.get_or_insert_with(|| Box::pin(tokio::time::sleep_until(due.into())));
-        if alarm.deadline() > due.into() {
-            alarm.as_mut().reset(due.into());
-        }
-        std::task::ready!(alarm.as_mut().poll(cx));
-        self.alarm = None;
-        if stalls.is_some_and(|stalls| Instant::now() >= stalls) {
-            return Poll::Ready(Err(io::Error::new(io::ErrorKind::TimedOut, "it stalled")));
-        }
-        if probe.is_some() && self.wire.output.is_empty() {
-            _ = self.wire.poll_write(cx)?;
-        }
-        Poll::Ready(Ok(()))
     }
 }

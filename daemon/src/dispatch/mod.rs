@@ -1,6 +1,7 @@
 //! Runs a request: on its connection's task if that is quick, and otherwise as a [`Task`].
 
 mod flight;
+mod link;
 mod task;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -13,7 +14,8 @@ use crate::Engine;
 use crate::builtin::judge::PROBLEM;
 use crate::registry::{Handler, Route};
 pub use flight::Flights;
-pub use task::{Event, Held, Link, Task};
+pub use link::{Event, Held, Link};
+pub use task::Task;
 
 /// How long a request may run on its connection's task, beyond what is left of the slice. Handing
 /// it to a worker and back costs about a tenth of this.
@@ -95,16 +97,17 @@ impl<'a> Dispatch<'a> {
             unreachable!("the connection handles its own commands");
         };
         let mut args = Args::new(route.command);
-        let outcome = self.bind(&mut args).and_then(|()| {
+        let outcome = request.bind(&mut args).and_then(|()| {
+            self.check(&args)?;
             let cache = args.get(&options::CACHE).unwrap_or(true).then_some(&engine.cache);
             guarded(|| start(engine, &mut Call { args: &args, reply, budget, cache }))
         });
         outcome.map_err(|error| self.clarify(error, request))
     }
 
+    /// Checks what the declaration can't, and learns the account.
     #[inline(always)]
-    fn bind(&mut self, args: &mut Args<'a>) -> Result<()> {
-        self.request.bind(args)?;
+    fn check(&mut self, args: &Args<'_>) -> Result<()> {
         let most = self.engine.config.max_timeout;
         if args.get(&options::TIMEOUT).is_some_and(|timeout: Duration| timeout > most) {
             let most = humantime::format_duration(most);
@@ -131,7 +134,8 @@ impl<'a> Dispatch<'a> {
     fn options(&mut self) -> Result<Options> {
         let Self { engine, route, request, .. } = *self;
         let mut args = Args::new(route.command);
-        self.bind(&mut args).map_err(|error| self.clarify(error, request))?;
+        let checked = request.bind_line(&mut args).and_then(|()| self.check(&args));
+        checked.map_err(|error| self.clarify(error, request))?;
         let usual_timeout = engine.config.default_timeout.min(engine.config.max_timeout);
         Ok(Options {
             timeout: args.get(&options::TIMEOUT).or(route.command.timed.then_some(usual_timeout)),

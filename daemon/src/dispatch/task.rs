@@ -7,61 +7,21 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use solverd_api::{Budget, Cursor, Memory, Outcome, Reply, Reservation, Result, Search, Stop};
-use solverd_protocol::{Address, KeptRequest, Request};
-use tokio::sync::{Semaphore, mpsc, oneshot};
+use solverd_api::{Budget, Cursor, Outcome, Reply, Result, Search, Stop};
+use solverd_protocol::Address;
+use tokio::sync::oneshot;
 use tokio::time::sleep_until;
 use tokio_util::sync::CancellationToken;
 
-use super::{Dispatch, Options, conclude, flight, guarded};
+use super::{Dispatch, Event, Held, Link, Options, conclude, flight, guarded};
 use crate::Engine;
 use crate::registry::RouteId;
-use crate::scheduler::{Client, Job};
+use crate::scheduler::Job;
 
-/// A request up to this size has its options read without a trip to a worker.
+/// A line up to this size has its options read without a trip to a worker.
 const QUICKLY_BOUND_BYTES: usize = 128 << 10;
 const FREE_REPLY_BYTES: usize = 128 << 10;
 const PROGRESS_EVERY: Duration = Duration::from_millis(250);
-
-/// How many of one connection's requests may be with the scheduler, so that it can't fill the queue.
-const TASKS_PER_CONNECTION: usize = 256;
-
-/// Lines for the connection to send.
-pub struct Event {
-    pub task: u64,
-    pub bytes: Vec<u8>,
-    /// A large reply counts against the memory budget until the client has taken it.
-    pub memory: Option<Reservation>,
-    /// On the last event: how long the workers spent on the request.
-    pub worked: Option<Duration>,
-}
-
-/// What a connection's tasks share.
-pub struct Link {
-    client: Arc<Client>,
-    permits: Semaphore,
-    events: mpsc::Sender<Event>,
-}
-
-impl Link {
-    pub fn new() -> (Arc<Self>, mpsc::Receiver<Event>) {
-        let (events, receiver) = mpsc::channel(2);
-        let permits = Semaphore::new(TASKS_PER_CONNECTION);
-        (Arc::new(Self { client: Arc::default(), permits, events }), receiver)
-    }
-}
-
-/// A request that has to wait, with its share of the memory budget.
-pub struct Held {
-    pub request: KeptRequest,
-    pub memory: Reservation,
-}
-
-impl Held {
-    pub fn new(request: &Request<'_>, memory: &Memory) -> Result<Self, Stop> {
-        Ok(Self { memory: memory.reserve(request.size())?, request: request.keep() })
-    }
-}
 
 pub struct Task {
     pub engine: Arc<Engine>,
@@ -114,7 +74,7 @@ impl Task {
 impl Running {
     async fn read_options(&mut self) -> Result<()> {
         let Task { engine, route, held, .. } = &self.task;
-        let is_large = held.memory.bytes() > QUICKLY_BOUND_BYTES;
+        let is_large = held.request.borrow().arguments.len() > QUICKLY_BOUND_BYTES;
         let (engine, route, held) = (engine.clone(), *route, held.clone());
         let read = move || {
             let request = held.request.borrow();
@@ -197,7 +157,7 @@ impl Running {
     async fn finish(self, outcome: Result<()>) {
         let Self { task, mut reply, account, worked_nanos, .. } = self;
         let Task { engine, link, id, route, began, held, .. } = task;
-        drop(held);
+        Arc::into_inner(held).into_iter().for_each(Held::release);
         // A change's reply is never this large, so none that happened is reported as failed.
         let size = Some(reply.held_bytes()).filter(|&size| size > FREE_REPLY_BYTES);
         let (memory, outcome) = match size.map(|size| engine.memory.reserve(size)).transpose() {
