@@ -1,6 +1,7 @@
 //! The daemon as a process: it listens, accepts, and stops on a signal.
 
 mod allocator;
+mod eager;
 mod logging;
 mod tcp;
 mod unix;
@@ -18,6 +19,7 @@ use tokio::task::JoinSet;
 
 use crate::connection::{self, Access};
 use crate::{Config, Engine, Registry};
+use eager::{Eager, Reads, Watched};
 
 const BACKLOG: u32 = 4096;
 const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
@@ -54,22 +56,23 @@ async fn serve(engine: Arc<Engine>) -> anyhow::Result<()> {
 
     let mut accepting = JoinSet::new();
     logging::announce(config.log_format, path.display());
-    let shared = engine.clone();
+    let door = Door { engine: engine.clone(), reads: Reads::default() };
+    let local = door.clone();
     accepting.spawn(keep_accepting(async move || {
-        connection::spawn(&shared, listener.accept().await?.0, Access::Trusted);
+        local.let_in(listener.accept().await?.0, Access::Trusted);
         Ok(())
     }));
     for listener in tcp_listeners {
         logging::announce(config.log_format, listener.local_addr()?);
-        let engine = engine.clone();
+        let door = door.clone();
         accepting.spawn(keep_accepting(async move || {
             let (stream, _) = listener.accept().await?;
             tcp::tune(&stream);
-            let access = match engine.token {
-                Some(_) => Access::Anonymous(Instant::now() + engine.config.auth_timeout),
+            let access = match door.engine.token {
+                Some(_) => Access::Anonymous(Instant::now() + door.engine.config.auth_timeout),
                 None => Access::Trusted,
             };
-            connection::spawn(&engine, stream, access);
+            door.let_in(stream, access);
             Ok(())
         }));
     }
@@ -81,6 +84,24 @@ async fn serve(engine: Arc<Engine>) -> anyhow::Result<()> {
         () = stop_signal(&mut signals, &engine) => tracing::warn!("stopped at once by a second signal"),
     }
     Ok(())
+}
+
+/// What the listeners share.
+#[derive(Clone)]
+struct Door {
+    engine: Arc<Engine>,
+    reads: Reads,
+}
+
+impl Door {
+    fn let_in(&self, stream: impl Watched + Send + 'static, access: Access) {
+        // With one core, staying awake would take it from the client.
+        if self.engine.threads == 1 {
+            connection::spawn(&self.engine, stream, access);
+        } else {
+            connection::spawn(&self.engine, Eager::new(stream, self.reads.clone()), access);
+        }
+    }
 }
 
 async fn stop_signal(signals: &mut Signals, engine: &Engine) {
