@@ -1,127 +1,85 @@
-//! Every puzzle and graph command through text, JSON-RPC and `solve`, small and large.
+//! Every command through text, JSON-RPC and `solve`: warm and cold, small and large.
 
-use std::process::Stdio;
+mod cases;
 
-use fastrand::Rng;
+use std::process::{Command, Stdio};
+
 use serde_json::{Value, json};
 use solverd_bench::*;
 
-const ROUNDS: usize = 5;
+use cases::Case;
 
-/// A command with its arguments by name, which serves all three interfaces.
-struct Case {
-    size: String,
-    method: String,
-    params: Vec<(&'static str, String)>,
-}
+const ROUNDS: usize = 5;
 
 fn main() {
     println!(
-        "\n## Every interface\n\nFresh inputs, one request at a time, with `cache=off`. The first column is the first such \
-         request that the daemon gets; the others are medians of {ROUNDS}. `solve` is a whole process that uses the daemon.\n\n\
-         | Command | First | Text | JSON-RPC | `solve` |\n|---|---|---|---|---|"
+        "\n## Every interface\n\nFresh inputs, one request at a time, with `cache=off`. \"First\" is the first such \
+         request that the daemon gets; the others are medians of {ROUNDS}. `solve` is a whole process, with the daemon and \
+         then with none. The last column is text again, on an input of ten times the cells, books, nodes or `size=`. \
+         `judge check`, `random` and `split` show the problem on which they are slowest.\n\n\
+         | Command | First | Text | JSON-RPC | `solve` | No daemon | Ten times the size |\n|---|---|---|---|---|---|---|"
     );
     let (daemon, mut rng) = (daemon(&["--default-timeout", "5m"]), fresh_rng());
     let mut wire = daemon.connect();
-    for cases in [puzzles, graphs] {
-        for case in cases(&mut wire, &mut rng) {
-            measure(&daemon, &mut wire, &case);
+    for (part, rows) in cases::PARTS.into_iter().filter(|(part, _)| wanted(part)) {
+        eprintln!("{part}");
+        for choices in rows(&mut wire, &mut rng) {
+            let measured = choices.iter().map(|case| measure(&daemon, &mut wire, case));
+            println!("{}", measured.max_by(|a, b| a.0.total_cmp(&b.0)).expect("a case").1);
         }
     }
 }
 
-fn case(size: &str, method: &str, params: &[(&'static str, &str)]) -> Case {
-    let params = params.iter().map(|&(key, value)| (key, value.into())).collect();
-    Case { size: size.into(), method: method.into(), params }
+/// The case's longest time in text, and its row.
+fn measure(daemon: &Daemon, wire: &mut Wire, case: &Case) -> (f64, String) {
+    let first = ask(wire, case, &case.text(), "ok");
+    let text = typical(|| ask(wire, case, &case.text(), "ok"));
+    let json = typical(|| ask(wire, case, &call(case), r#"{"jsonrpc":"2.0","id":1,"result""#));
+    let mut solve = process(daemon, case);
+    let warm = typical(|| run(wire, case, &mut solve));
+    solve.env("SOLVERD_SOCKET", daemon.home.path("none"));
+    let cold = typical(|| run(wire, case, &mut solve));
+    let tenfold =
+        case.tenfold.as_ref().map(|large| typical(|| ask(wire, large, &large.text(), "ok")));
+
+    let times = [first, text, json, warm, cold].map(time).join(" | ");
+    let growth = tenfold.map(|took| format!("{} ({})", time(took), ratio(took, text)));
+    (
+        tenfold.unwrap_or(text),
+        format!("| {} | {times} | {} |", case.title(), growth.unwrap_or_default()),
+    )
 }
 
-fn puzzles(wire: &mut Wire, rng: &mut Rng) -> Vec<Case> {
-    let mut cases = Vec::new();
-    for (solver, input, size, options) in [
-        ("slide", "board", "3x3", &[][..]),
-        ("slide", "board", "30x30", &[("rows", "30"), ("cols", "30")]),
-        ("booksort", "books", "100", &[("n", "100")]),
-        ("booksort", "books", "10,000", &[("n", "10000")]),
-        ("rotation", "board", "24 cells", &[]),
-        ("sudoku", "grid", "22 clues", &[("clues", "22")]),
-    ] {
-        let seed = rng.u32(..).to_string();
-        let random =
-            case(size, &format!("{solver}.random"), &[options, &[("seed", &seed)]].concat());
-        let given = (input, &*wire.ask(&random.line()).get::<String>(input));
-        let solved = wire.ask(&case(size, solver, &[given]).line());
-        let (key, answer) =
-            if solver == "sudoku" { ("solution", "grid") } else { ("moves", "moves") };
-        let answer: String = solved.get(answer);
-        let action = |name: &str, params: &[_]| case(size, &format!("{solver}.{name}"), params);
-        cases.extend(["solve", "hint", "show"].map(|name| action(name, &[given])));
-        cases.extend([action("check", &[given, (key, &answer)]), random]);
-        if solver == "sudoku" {
-            cases.extend(["target", "count", "list"].map(|name| action(name, &[given])));
-        }
-    }
-    cases
+fn typical(mut sample: impl FnMut() -> f64) -> f64 {
+    median(&[0; ROUNDS].map(|_| sample()))
 }
 
-/// Square grids of two-way streets.
-fn graphs(_: &mut Wire, rng: &mut Rng) -> Vec<Case> {
-    let mut cases = Vec::new();
-    for side in [30, 300] {
-        let nodes = side * side;
-        let streets = (0..nodes - side).flat_map(|node| [(node, node + 1), (node, node + side)]);
-        let body: String =
-            streets.map(|(from, to)| format!("{from} {to} {}\n", rng.u32(1..1000))).collect();
-        let [from, to] = [0; 2].map(|_| rng.usize(..nodes).to_string());
-        let (size, name) = (format!("{nodes} nodes"), ("name", "g"));
-        let action = |action: &str, params: &[_]| {
-            case(&size, &format!("graph.{action}"), &[&[name], params].concat())
-        };
-        cases.push(action("load", &[("directed", "false"), ("body", &body)]));
-        for (query, k) in [
-            ("kth", "100"),
-            ("walks", "100"),
-            ("paths", "100"),
-            ("alternatives", "3"),
-            ("show", "3"),
-        ] {
-            cases.push(action(query, &[("from", &from), ("to", &to), ("k", k)]));
-        }
-        cases.extend([action("distances", &[("to", &to)]), action("export", &[])]);
-        cases.push(action("set", &[("edge", "1"), ("weight", "7")]));
-    }
-    cases
+fn ask(wire: &mut Wire, case: &Case, request: &str, start: &str) -> f64 {
+    case.prepare(wire);
+    let (answer, took) = timed(|| wire.ask(request));
+    assert!(answer.last.starts_with(start), "{}: {}", case.title(), answer.last);
+    took
 }
 
-impl Case {
-    fn line(&self) -> String {
-        let words = self.params.iter().map(|(key, value)| format!(" {key}={}", json!(value)));
-        self.method.replace('.', " ") + &words.collect::<String>() + " cache=off"
-    }
+fn run(wire: &mut Wire, case: &Case, solve: &mut Command) -> f64 {
+    case.prepare(wire);
+    let (status, took) = timed(|| solve.status().expect("it runs"));
+    assert!(matches!(status.code(), Some(0 | 1)), "{}", case.title());
+    took
 }
 
-fn measure(daemon: &Daemon, wire: &mut Wire, case: &Case) {
-    let mut params: Value = case.params.iter().map(|(key, value)| (*key, value.as_str())).collect();
-    params["cache"] = false.into();
-    let call =
-        json!({"jsonrpc": "2.0", "id": 1, "method": case.method, "params": params}).to_string();
-    let mut ask = |request: &str, start: &str| {
-        let (answer, took) = timed(|| wire.ask(request));
-        assert!(answer.last.starts_with(start), "{}: {}", case.method, answer.last);
-        took
-    };
+fn call(case: &Case) -> String {
+    let params: Value = case.params.iter().map(|(key, value)| (*key, value.as_str())).collect();
+    json!({"jsonrpc": "2.0", "id": 1, "method": case.method, "params": params}).to_string()
+}
+
+fn process(daemon: &Daemon, case: &Case) -> Command {
     let mut solve = daemon.home.command(program("solve"));
-    solve.args(case.method.split('.')).arg("cache=off").stdout(Stdio::null());
-    solve.args(case.params.iter().map(|(key, value)| match value.len() {
-        ..10_000 => format!("{key}={value}"),
+    solve.args(case.method.split('.')).stdout(Stdio::null());
+    solve.args(case.params.iter().map(|(key, value)| match (*key, value.len()) {
+        ("body", _) => format!("--file={}", daemon.home.write(key, value)),
+        (_, ..10_000) => format!("{key}={value}"),
         _ => format!("{key}=@{}", daemon.home.write(key, value)),
     }));
-    let line = case.line();
-    let first = ask(&line, "ok");
-    let text = median(&[0; ROUNDS].map(|_| ask(&line, "ok")));
-    let json = median(&[0; ROUNDS].map(|_| ask(&call, r#"{"jsonrpc":"2.0","id":1,"result""#)));
-    let process = median(
-        &[0; ROUNDS].map(|_| timed(|| assert!(solve.status().expect("it runs").success())).1),
-    );
-    let times = [first, text, json, process].map(time).join(" | ");
-    println!("| `{}`, {} | {times} |", case.method.replace('.', " "), case.size);
+    solve
 }
