@@ -9,6 +9,7 @@ mod chunk;
 mod lane;
 mod line_ends;
 mod lines;
+mod runner;
 mod sheet;
 mod table;
 
@@ -19,7 +20,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use solverd_protocol::words::is_same_key;
-use tokio::sync::{Mutex, RwLock, mpsc, oneshot};
+use tokio::sync::{Mutex, mpsc};
 
 use super::catalog::Catalog;
 use super::print::{self, Format, Printer};
@@ -28,21 +29,12 @@ use super::single::Session;
 use super::{Verdict, input, spelling};
 use crate::Request;
 use chunk::{Chunk, File, Source};
-use lane::{Lane, Printed};
+use lane::Lane;
 use line_ends::LineFeeds;
+use runner::{Feed, Runner, Slot};
 
 /// How many chunks each lane may run ahead of a slow one.
 const SLOTS_PER_LANE: usize = 32;
-
-type Slot = oneshot::Receiver<Printed>;
-
-/// What the lanes take turns at.
-struct Feed {
-    source: Box<dyn Source>,
-    slots: mpsc::Sender<Slot>,
-    /// Taken in the file's order, and alone by a chunk that changes stored data.
-    barrier: Arc<RwLock<()>>,
-}
 
 pub async fn run(
     mut session: Session,
@@ -83,8 +75,17 @@ pub async fn run(
     let feed = Arc::new(Mutex::new(Feed { source, slots, barrier: Arc::default() }));
     drop(session.connection);
     for index in 0..lanes {
-        let lane = Lane::new(session.daemons.clone(), index, printer.clone());
-        tokio::spawn(keep_busy(lane, feed.clone(), catalog.clone()));
+        let runner = || Runner {
+            lane: Lane::new(session.daemons.clone(), index, printer.clone()),
+            chunk: Chunk::default(),
+            feed: feed.clone(),
+            catalog: catalog.clone(),
+        };
+        let (call_spare, calls) = mpsc::channel(1);
+        tokio::spawn(runner().keep_busy(call_spare));
+        if connections.is_none() {
+            tokio::spawn(runner().stand_by(calls));
+        }
     }
     drop(feed);
     // Where the replies scroll by, they are the progress.
@@ -106,40 +107,10 @@ fn source(
     })
 }
 
-/// A lane for each of a daemon's cores, and at least two, so that it never waits for the client.
+/// A lane for each of the daemons' cores.
 async fn usual_lanes(session: &mut Session) -> anyhow::Result<usize> {
     let threads = session.connection.call(&Request::new("stats")).await?.fields.parse("threads");
-    Ok(threads.unwrap_or(1).max(2) * session.daemons.count())
-}
-
-async fn keep_busy(mut lane: Lane, feed: Arc<Mutex<Feed>>, catalog: Arc<Catalog>) -> Option<()> {
-    let mut chunk = Chunk::default();
-    loop {
-        let mut feed = feed.lock().await;
-        let (report, slot) = oneshot::channel();
-        feed.slots.send(slot).await.ok()?;
-        chunk.clear();
-        let read = tokio::task::block_in_place(|| feed.source.fill(&mut chunk, lane.appetite()));
-        let barrier = feed.barrier.clone();
-        let writes = chunk
-            .items
-            .iter()
-            .filter_map(|item| item.command)
-            .any(|at| catalog.commands[at].writes);
-        let turn = match writes {
-            true => (Some(barrier.write_owned().await), None),
-            false => (None, Some(barrier.read_owned().await)),
-        };
-        drop(feed);
-        let mut printed = lane.answer(&chunk, writes, &catalog).await;
-        printed.fault = printed.fault.or(read.err());
-        if printed.fault.is_some() {
-            // No later change may run once an earlier request has been left unanswered.
-            std::mem::forget(turn);
-            return report.send(printed).ok();
-        }
-        report.send(printed).ok().filter(|()| !chunk.items.is_empty())?;
-    }
+    Ok(threads.unwrap_or(1).max(1) * session.daemons.count())
 }
 
 async fn print_in_order(
