@@ -75,6 +75,9 @@ fn client(daemon: &Daemon, id: u64, mut rng: Rng, ends: Instant) -> usize {
                 format!("graph paths g{id} {} {} 20", rng.u32(..200), rng.u32(..200)),
             ]);
         }
+        // Searches of several megabytes are what leave an allocator's arenas large.
+        let books = rng.usize(1000..=10_000);
+        requests.push(format!("booksort {}", inputs::shuffled(&mut rng, books)));
         let slow = format!("booksort explain {}", inputs::shuffled(&mut rng, 30));
         requests.push(format!("{slow} timeout=2ms"));
         let mut wire = daemon.connect();

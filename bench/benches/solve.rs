@@ -121,7 +121,7 @@ fn batches() {
     ] {
         let words =
             ["--each", file, request[0], request[1], "cache=off", "threads=1", "--connections=1"];
-        let times = alternate(3, || {
+        let times = alternate(5, || {
             [&words[..6], &words].map(|words| seconds(&mut solve(&daemon.home, words)))
         });
         compare(&format!("`--each`, {name}, on all cores"), times, "on one");
