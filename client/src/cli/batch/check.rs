@@ -9,6 +9,7 @@ use solverd_protocol::codec::{Codec, Limits};
 use solverd_protocol::words::Words;
 use tokio_util::codec::Decoder;
 
+use super::appetite::Appetite;
 use super::chunk::Chunk;
 use crate::Refusal;
 use crate::cli::catalog::Catalog;
@@ -23,7 +24,7 @@ fn requests(file: &[u8], words: &[&str]) -> anyhow::Result<Vec<Result<Frame, Ref
     let mut found = Vec::new();
     loop {
         let mut chunk = Chunk::default();
-        source.fill(&mut chunk, 3)?;
+        source.fill(&mut chunk, Appetite::default())?;
         if chunk.items.is_empty() {
             return Ok(found);
         }
@@ -115,7 +116,8 @@ mod tests {
             let file = std::io::Read::chain(&b"a\n\""[..], std::io::repeat(b'x'));
             let mut source =
                 super::super::source(Box::new(file), &[word.into()], &catalog, false).unwrap();
-            let mut filled = (0..3).map(|_| source.fill(&mut Chunk::default(), 1));
+            let mut filled =
+                (0..3).map(|_| source.fill(&mut Chunk::default(), Appetite::default()));
             let fault = filled.find_map(Result::err).unwrap().to_string();
             assert!(fault.starts_with("line 2: ") && fault.contains("64 MiB"), "{fault}");
         }

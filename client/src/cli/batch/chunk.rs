@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use super::appetite::Appetite;
 use crate::Refusal;
 
 const LARGEST_CHUNK: usize = 256 << 10;
@@ -15,6 +16,8 @@ pub struct Chunk {
     /// The requests, back to back.
     pub wire: Vec<u8>,
     pub items: Vec<Item>,
+    /// The size of its longest request.
+    pub longest: usize,
     /// How far into the file it ends.
     pub bytes_read: u64,
 }
@@ -41,17 +44,19 @@ impl Chunk {
     ) {
         let start = self.wire.len();
         let refusal = write(&mut self.wire).inspect_err(|_| self.wire.truncate(start)).err();
+        self.longest = self.longest.max(self.wire.len() - start);
         self.items.push(Item { start, command, cells, refusal: refusal.map(Box::new) });
     }
 
     pub fn clear(&mut self) {
         self.wire.clear();
         self.items.clear();
+        self.longest = 0;
     }
 
     #[inline]
-    pub fn has_room(&self, most_items: usize) -> bool {
-        self.items.len() < most_items && self.wire.len() < LARGEST_CHUNK
+    pub fn has_room(&self, appetite: Appetite) -> bool {
+        appetite.wants_more(self.items.len(), self.longest) && self.wire.len() < LARGEST_CHUNK
     }
 }
 
@@ -59,6 +64,6 @@ pub trait Source: Send {
     /// The names of an item's cells.
     fn columns(&self) -> Vec<String>;
 
-    /// Adds up to `most_items` to an empty chunk, which stays empty only at the end of the file.
-    fn fill(&mut self, chunk: &mut Chunk, most_items: usize) -> anyhow::Result<()>;
+    /// Adds to an empty chunk, which stays empty only at the end of the file.
+    fn fill(&mut self, chunk: &mut Chunk, appetite: Appetite) -> anyhow::Result<()>;
 }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use tokio::io::AsyncWriteExt;
 
+use super::appetite::Appetite;
 use super::chunk::Chunk;
 use crate::cli::Verdict;
 use crate::cli::catalog::Catalog;
@@ -13,10 +14,6 @@ use crate::cli::daemons::Daemons;
 use crate::cli::print::Printer;
 use crate::{Code, Connection, Error, Line, Reader};
 
-/// Long enough to hide a round trip, and short enough to share the work evenly.
-const CHUNK_TIME: Duration = Duration::from_millis(4);
-const CHUNK_OUTPUT: usize = 1 << 20;
-const MOST_ITEMS: usize = 4096;
 /// A connection is then made anew, which brings a restarted daemon back into use.
 const CONNECTION_LIFE: Duration = Duration::from_secs(3);
 /// How long one request is sent again before the lane gives up.
@@ -41,7 +38,7 @@ pub struct Lane {
     connection: Option<(Connection, Instant)>,
     /// In its state between replies.
     printer: Printer,
-    appetite: usize,
+    pub appetite: Appetite,
 }
 
 /// One try at the requests of a chunk that have no reply yet.
@@ -56,12 +53,7 @@ struct Attempt<'a> {
 
 impl Lane {
     pub fn new(daemons: Arc<Daemons>, index: usize, printer: Printer) -> Self {
-        Self { daemons, index, connection: None, printer, appetite: 1 }
-    }
-
-    /// How many requests its next chunk should have.
-    pub fn appetite(&self) -> usize {
-        self.appetite
+        Self { daemons, index, connection: None, printer, appetite: Appetite::default() }
     }
 
     pub async fn answer(&mut self, chunk: &Chunk, writes: bool, catalog: &Catalog) -> Printed {
@@ -69,10 +61,8 @@ impl Lane {
             (Instant::now(), Printed { bytes_read: chunk.bytes_read, ..Printed::default() });
         printed.out.reserve(2 * chunk.wire.len());
         printed.fault = self.persist(chunk, writes, catalog, &mut printed).await.err();
-        let load = (began.elapsed().div_duration_f64(CHUNK_TIME))
-            .max(printed.out.len() as f64 / CHUNK_OUTPUT as f64);
-        self.appetite = ((chunk.items.len() as f64 / load) as usize)
-            .clamp(1, (self.appetite * 2).min(MOST_ITEMS));
+        let (took, output) = (began.elapsed(), printed.out.len());
+        self.appetite = self.appetite.after(chunk.items.len(), chunk.longest, took, output);
         printed
     }
 

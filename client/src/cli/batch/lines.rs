@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::ensure;
 use solverd_protocol::framing;
 
+use super::appetite::Appetite;
 use super::chunk::{Chunk, File, LONGEST_LINE_MIB, Source};
 use crate::cli::catalog::Catalog;
 use crate::cli::spelling::{self, Gatherer};
@@ -116,10 +117,10 @@ impl Source for Lines {
         vec!["input".into()]
     }
 
-    fn fill(&mut self, chunk: &mut Chunk, most_items: usize) -> anyhow::Result<()> {
+    fn fill(&mut self, chunk: &mut Chunk, appetite: Appetite) -> anyhow::Result<()> {
         // A pipe's next line may be long in coming, and those before it shouldn't wait.
         while !self.has_quit
-            && chunk.has_room(most_items)
+            && chunk.has_room(appetite)
             && (chunk.items.is_empty() || !self.reader.buffer().is_empty())
         {
             let has_line = self.read_line()?;

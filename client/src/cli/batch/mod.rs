@@ -3,6 +3,7 @@
 //! Each lane takes the next chunk of the file, has it answered, and hands the printed replies to
 //! the slot that the chunk drew when it was read. The slots are few, so memory stays flat.
 
+mod appetite;
 #[cfg(any(test, feature = "fuzzing"))]
 pub mod check;
 mod chunk;

@@ -52,7 +52,7 @@ impl Runner {
         let (report, slot) = oneshot::channel();
         feed.slots.send(slot).await.ok()?;
         chunk.clear();
-        let read = tokio::task::block_in_place(|| feed.source.fill(chunk, lane.appetite()));
+        let read = tokio::task::block_in_place(|| feed.source.fill(chunk, lane.appetite));
         let mut commands = chunk.items.iter().filter_map(|item| item.command);
         let (writes, barrier) =
             (commands.any(|at| catalog.commands[at].writes), feed.barrier.clone());

@@ -2,6 +2,7 @@
 
 use solverd_protocol::words;
 
+use super::appetite::Appetite;
 use super::chunk::{Chunk, File, Source};
 use super::sheet::Sheet;
 use crate::cli::catalog::{Catalog, Command};
@@ -106,8 +107,8 @@ impl Source for Table {
         self.sheet.header().to_vec()
     }
 
-    fn fill(&mut self, chunk: &mut Chunk, most_items: usize) -> anyhow::Result<()> {
-        while chunk.has_room(most_items) && self.sheet.advance()? {
+    fn fill(&mut self, chunk: &mut Chunk, appetite: Appetite) -> anyhow::Result<()> {
+        while chunk.has_room(appetite) && self.sheet.advance()? {
             let cells = if self.keeps_cells { self.sheet.cells() } else { Vec::new() };
             chunk.push(self.command, cells, |wire| {
                 self.spell(wire).map_err(|fault| fault.at(format!("line {}", self.sheet.line())))
