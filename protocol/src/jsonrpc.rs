@@ -119,7 +119,8 @@ fn malformed(id: Option<&str>, number: i32, error: Error) -> Call<'static> {
     (address, Err(Malformed { number, error }))
 }
 
-pub(crate) fn read_params<'a>(json: &'a str, args: &mut Args<'a>) -> Result<()> {
+/// Unless `with_body`, the param that stands for the body is left unread.
+pub(crate) fn read_params<'a>(json: &'a str, args: &mut Args<'a>, with_body: bool) -> Result<()> {
     if !json.starts_with('{') {
         let empty = json == "null" || json.trim_matches(['[', ']', ' ']).is_empty();
         return empty
@@ -131,6 +132,7 @@ pub(crate) fn read_params<'a>(json: &'a str, args: &mut Args<'a>) -> Result<()> 
         if outcome.is_ok() {
             outcome = args.named(key).and_then(|param| match value {
                 "null" => Ok(()),
+                _ if !with_body && param.takes_body() => Ok(()),
                 _ => args.set(param, as_text(param, value)?),
             });
         }
@@ -141,8 +143,10 @@ pub(crate) fn read_params<'a>(json: &'a str, args: &mut Args<'a>) -> Result<()> 
 
 /// A JSON value as the text that a text request would give. Numbers keep their exact digits.
 fn as_text<'a>(param: &Param, json: &'a str) -> Result<Cow<'a, str>> {
-    if !json.starts_with(['[', '{']) {
-        return words::unquote(json);
+    match json.as_bytes().first() {
+        Some(b'"') => return words::read_string(json),
+        Some(b'[' | b'{') => {}
+        _ => return Ok(json.into()),
     }
     let mut text = Vec::with_capacity(json.len());
     if matches!(param.kind, Kind::Text | Kind::List) && flatten(param, json, 0, &mut text) {

@@ -150,19 +150,23 @@ impl<'a> Request<'a> {
     /// Fills `args` from the request, and checks them against their command.
     #[inline(always)]
     pub fn bind(&self, args: &mut Args<'a>) -> Result<()> {
-        self.bind_line(args)?;
+        self.read_arguments(args, true)?;
         if let Some(body) = self.body {
             args.set(args.body_param()?, utf8_body(body)?.into())?;
         }
         args.check_complete()
     }
 
-    /// The part of [`bind`](Self::bind) whose time doesn't grow with the body.
+    /// Enough of [`bind`](Self::bind) to read the options, which leaves a large body alone.
+    pub fn bind_options(&self, args: &mut Args<'a>) -> Result<()> {
+        self.read_arguments(args, false)
+    }
+
     #[inline(always)]
-    pub fn bind_line(&self, args: &mut Args<'a>) -> Result<()> {
+    fn read_arguments(&self, args: &mut Args<'a>, with_body: bool) -> Result<()> {
         match self.spelling {
             Spelling::Text => args.read_words(self.arguments),
-            Spelling::Json => jsonrpc::read_params(self.arguments, args),
+            Spelling::Json => jsonrpc::read_params(self.arguments, args, with_body),
         }
     }
 }

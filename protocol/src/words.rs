@@ -136,6 +136,11 @@ fn unquote_string(raw: &str) -> Result<Cow<'_, str>> {
     if string_end(raw.as_bytes(), 1) != Some(raw.len()) {
         return Ok(Cow::Borrowed(raw));
     }
+    read_string(raw)
+}
+
+/// The text of what is known to be one whole JSON string.
+pub(crate) fn read_string(raw: &str) -> Result<Cow<'_, str>> {
     if !raw.contains('\\') {
         return Ok(Cow::Borrowed(&raw[1..raw.len() - 1]));
     }
