@@ -147,8 +147,13 @@ fn judges(wire: &mut Wire, rng: &mut Rng) -> Rows {
             let params = [&[("problem", problem)], params].concat();
             Case::new(&format!("`{problem}`"), &format!("judge.{action}"), &params)
         };
-        let random = case("random", &[("size", size), ("seed", &rng.u32(..).to_string())]);
-        let input = ("body", &*wire.ask(&random.text()).text);
+        // Many inputs are small edge cases, whatever their `size=`.
+        let random = |_| {
+            let random = case("random", &[("size", size), ("seed", &rng.u32(..).to_string())]);
+            (wire.ask(&random.text()).text, random)
+        };
+        let (input, random) = (0..20).map(random).max_by_key(|(input, _)| input.len()).expect("20");
+        let input = ("body", &*input);
         let solve = case("solve", &[input]);
         let check = case("check", &[("output", &wire.ask(&solve.text()).text), input]);
         vec![solve, check, random, case("split", &[input])]
