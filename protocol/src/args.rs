@@ -132,7 +132,7 @@ impl<'a> Args<'a> {
             let ways = if param.takes_body() { ": give words or a body, not both" } else { "" };
             return Err(Error::bad_request(format!("`{}` is given twice{ways}", param.name)));
         }
-        check(param, &text)?;
+        let text = if is_valid(param, &text) { text } else { mended(param, &text)?.into() };
         self.given.push((param, text));
         Ok(())
     }
@@ -200,15 +200,25 @@ fn choose(choices: &[&'static str], text: &str) -> Option<&'static str> {
 }
 
 #[inline(always)]
-fn check(param: &Param, text: &str) -> Result<()> {
-    let is_valid = match param.kind {
+fn is_valid(param: &Param, text: &str) -> bool {
+    match param.kind {
         Kind::Text | Kind::List | Kind::Number => true,
         Kind::Bool => bool::from_arg(text).is_some(),
         Kind::Duration => Duration::from_arg(text).is_some(),
         Kind::Choice(choices) => choose(choices, text).is_some(),
         Kind::Int(least, most) => text.parse().is_ok_and(|value| (least..=most).contains(&value)),
-    };
-    if is_valid { Ok(()) } else { Err(invalid(param, text)) }
+    }
+}
+
+/// Spreadsheets and JSON writers spell whole numbers as `3.0` or `1e+06`. `1.000` stays refused,
+/// since it may be a thousand.
+#[cold]
+fn mended(param: &Param, text: &str) -> Result<String> {
+    const EXACT_DIGITS: usize = f64::DIGITS as usize;
+    let is_clear = text.ends_with(".0") || text.ends_with(".00") || text.contains(['e', 'E']);
+    let is_read = matches!(param.kind, Kind::Int(..)) && is_clear && text.len() <= EXACT_DIGITS;
+    let number = text.parse::<f64>().ok().filter(|_| is_read).map(|number| number.to_string());
+    number.filter(|plain| is_valid(param, plain)).ok_or_else(|| invalid(param, text))
 }
 
 #[cold]
