@@ -142,24 +142,23 @@ fn graphs(_: &mut Wire, rng: &mut Rng) -> Rows {
 fn judges(wire: &mut Wire, rng: &mut Rng) -> Rows {
     let problems: Vec<String> =
         wire.ask("judge list").rows.iter().filter_map(|row| field(row, "name")).collect();
-    let mut make = |problem: &str, size: &str| {
-        let case = |action: &str, params: &[(_, &str)]| {
-            let params = [&[("problem", problem)], params].concat();
-            Case::new(&format!("`{problem}`"), &format!("judge.{action}"), &params)
+    let make = |problem: &String| {
+        let case = |size: &str, action: &str, params: &[(_, &str)]| {
+            let params = [&[("problem", problem.as_str())], params].concat();
+            Case::new(&format!("`{problem}`{size}"), &format!("judge.{action}"), &params)
         };
         // Many inputs are small edge cases, whatever their `size=`.
         let random = |_| {
-            let random = case("random", &[("size", size), ("seed", &rng.u32(..).to_string())]);
+            let random = case("", "random", &[("size", "100"), ("seed", &rng.u32(..).to_string())]);
             (wire.ask(&random.text()).text, random)
         };
-        let (input, random) = (0..20).map(random).max_by_key(|(input, _)| input.len()).expect("20");
-        let input = ("body", &*input);
-        let solve = case("solve", &[input]);
-        let check = case("check", &[("output", &wire.ask(&solve.text()).text), input]);
-        vec![solve, check, random, case("split", &[input])]
+        let (input, random) = (0..50).map(random).max_by_key(|(input, _)| input.len()).expect("50");
+        let (size, input) = (format!(", {} bytes", input.len()), ("body", &*input));
+        let solve = case(&size, "solve", &[input]);
+        let check = case(&size, "check", &[("output", &wire.ask(&solve.text()).text), input]);
+        vec![solve, check, random, case(&size, "split", &[input])]
     };
-    let cases: Vec<Vec<Case>> =
-        problems.iter().map(|name| with_tenfold(make(name, "10"), make(name, "100"))).collect();
+    let cases: Vec<Vec<Case>> = problems.iter().map(make).collect();
     let across_problems =
         |action: usize| cases.iter().map(|cases| cases[action].clone()).collect::<Vec<_>>();
     a_row_each(across_problems(0)).into_iter().chain((1..4).map(across_problems)).collect()

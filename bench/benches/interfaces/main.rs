@@ -15,8 +15,8 @@ fn main() {
     println!(
         "\n## Every interface\n\nFresh inputs, one request at a time, with `cache=off`. \"First\" is the first such \
          request that the daemon gets; the others are medians of {ROUNDS}. `solve` is a whole process, with the daemon and \
-         then with none. The last column is text again, on an input of ten times the cells, books, nodes or `size=`. \
-         `judge check`, `random` and `split` show the problem on which they are slowest.\n\n\
+         then with none. The last column is text again, on an input of ten times the cells, books or nodes. \
+         A judge's input is the longest of 50 at `size=100`; `judge check`, `random` and `split` show the problem on which they are slowest.\n\n\
          | Command | First | Text | JSON-RPC | `solve` | No daemon | Ten times the size |\n|---|---|---|---|---|---|---|"
     );
     let (daemon, mut rng) = (daemon(&["--default-timeout", "5m"]), fresh_rng());
