@@ -13,7 +13,14 @@ pub const STRIDE: usize = 1 << 14;
 pub const NONE: u32 = u32::MAX;
 
 /// How much of a new array is written between two looks at the budget.
-const PIECE_BYTES: usize = 1 << 20;
+pub const PIECE_BYTES: usize = 1 << 20;
+
+/// An empty array that will soon hold about `length` items.
+pub fn with_room<T>(length: usize) -> Vec<T> {
+    let mut items = Vec::with_capacity(length);
+    pages::prefer_huge(items.spare_capacity_mut());
+    items
+}
 
 /// An array that `append` writes, given each range of places in turn.
 fn in_pieces<T>(
@@ -21,8 +28,7 @@ fn in_pieces<T>(
     budget: &Budget,
     mut append: impl FnMut(&mut Vec<T>, Range<usize>),
 ) -> Result<Vec<T>, Stop> {
-    let (mut items, piece) = (Vec::with_capacity(length), PIECE_BYTES / size_of::<T>());
-    pages::prefer_huge(items.spare_capacity_mut());
+    let (mut items, piece) = (with_room(length), PIECE_BYTES / size_of::<T>());
     for start in (0..length).step_by(piece) {
         budget.check()?;
         let end = length.min(start + piece);
@@ -33,11 +39,29 @@ fn in_pieces<T>(
 }
 
 pub fn filled<T: Copy>(length: usize, value: T, budget: &Budget) -> Result<Vec<T>, Stop> {
-    in_pieces(length, budget, |items, places| items.resize(places.end, value))
+    filled_with(length, || value, budget)
+}
+
+pub fn filled_with<T>(
+    length: usize,
+    make: impl Fn() -> T,
+    budget: &Budget,
+) -> Result<Vec<T>, Stop> {
+    in_pieces(length, budget, |items, places| items.resize_with(places.end, &make))
 }
 
 pub fn copied<T: Copy>(original: &[T], budget: &Budget) -> Result<Vec<T>, Stop> {
     in_pieces(original.len(), budget, |items, places| items.extend_from_slice(&original[places]))
+}
+
+pub fn mapped<S: Copy, T>(
+    original: &[S],
+    map: impl Fn(S) -> T,
+    budget: &Budget,
+) -> Result<Vec<T>, Stop> {
+    in_pieces(original.len(), budget, |items, places| {
+        items.extend(original[places].iter().copied().map(&map))
+    })
 }
 
 pub fn bytes_of<T>(items: &[T]) -> usize {

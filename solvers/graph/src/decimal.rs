@@ -72,6 +72,8 @@ impl Decimal {
     }
 }
 
+pub const LARGEST_PLAIN_NUMBER: u64 = 10_u64.pow(19) - 1;
+
 /// The value of a whole number in its one plain spelling: no sign, no leading zero.
 #[inline]
 pub fn plain_number(text: &str) -> Option<u64> {
@@ -92,29 +94,37 @@ pub struct Cost {
     pub places: u8,
 }
 
-impl Value for Cost {
+impl Cost {
+    /// Gives its text to `write`, in pieces.
     #[inline]
-    fn write(self, out: &mut Vec<u8>, _: Style) {
+    pub(crate) fn spell(self, mut write: impl FnMut(&str)) {
         let (mut units, mut places) = (self.units, usize::from(self.places));
         while places > 0 && units.is_multiple_of(10) {
             (units, places) = (units / 10, places - 1);
         }
         let mut buffer = itoa::Buffer::new();
-        let digits = buffer.format(units).as_bytes();
+        let digits = buffer.format(units);
         let (whole, fraction) = digits.split_at(digits.len().saturating_sub(places));
-        out.extend_from_slice(if whole.is_empty() { b"0" } else { whole });
+        write(if whole.is_empty() { "0" } else { whole });
         if places > 0 {
-            out.push(b'.');
-            out.resize(out.len() + places - fraction.len(), b'0');
-            out.extend_from_slice(fraction);
+            write(".");
+            (fraction.len()..places).for_each(|_| write("0"));
+            write(fraction);
         }
+    }
+}
+
+impl Value for Cost {
+    #[inline]
+    fn write(self, out: &mut Vec<u8>, _: Style) {
+        self.spell(|piece| out.extend_from_slice(piece.as_bytes()));
     }
 }
 
 impl fmt::Display for Cost {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = Vec::new();
-        self.write(&mut text, Style::Word);
-        f.write_str(&String::from_utf8_lossy(&text))
+        let mut written = Ok(());
+        self.spell(|piece| written = written.and_then(|()| f.write_str(piece)));
+        written
     }
 }

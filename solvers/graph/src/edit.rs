@@ -78,7 +78,7 @@ impl<'a> Edit<'a> {
 
     /// The new graph, and whether a weight had to be rounded.
     pub fn finish(mut self) -> Result<(Graph, bool)> {
-        let old = &self.original.weights;
+        let old = &*self.original.weights;
         let mut weights = Weights { units: copied(&old.units, self.budget)?, ..*old };
         if let Some(shape) = &self.shape {
             weights.units.resize(shape.ends.len() * shape.ways.weights_per_edge(), CLOSED);

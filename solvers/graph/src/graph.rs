@@ -7,11 +7,11 @@ use solverd_api::{
 };
 
 use crate::arrays::{Bits, STRIDE, bytes_of, copied};
-use crate::decimal::{Cost, plain_number};
+use crate::decimal::{Cost, LARGEST_PLAIN_NUMBER, plain_number};
 use crate::names::{Name, Names};
-use crate::network::{Link, Network};
+use crate::network::{Network, Topology};
 use crate::read::Format;
-use crate::weight::{CLOSED, Weights};
+use crate::weight::Weights;
 
 /// Twice this many links, and twice this many nodes, still have `u32` indices.
 const MOST_EDGES: usize = 1 << 30;
@@ -48,11 +48,12 @@ pub(crate) struct Shape {
     pub ids: Option<Names>,
     /// The largest whole number that was ever an id.
     pub last_id: u64,
+    pub topology: Once<Arc<Topology>>,
 }
 
 impl Shape {
     /// Adds an edge with the given id, or else the next one.
-    #[inline]
+    #[inline(always)]
     pub fn push(
         &mut self,
         [from, to]: [Name<'_>; 2],
@@ -65,7 +66,11 @@ impl Shape {
         if self.ends.len() == MOST_EDGES {
             return Err(Error::too_large(format!("a graph has at most {MOST_EDGES} edges")));
         }
-        let number = id.map_or(Some(self.last_id + 1), plain_number);
+        let number = match id {
+            Some(id) => plain_number(id),
+            None if self.last_id < LARGEST_PLAIN_NUMBER => Some(self.last_id + 1),
+            None => return Err(Error::too_large("the ids have run out; load with id=none")),
+        };
         if self.ids.is_some() || number != Some(self.ends.len() as u64 + 1) {
             let mut buffer = itoa::Buffer::new();
             self.push_id(id.unwrap_or_else(|| buffer.format(self.last_id + 1)), budget)?;
@@ -123,6 +128,7 @@ impl Shape {
             zones: self.zones.clone(),
             ends: copied(&self.ends, budget)?,
             ids: self.ids.as_ref().map(|ids| ids.copy(budget)).transpose()?,
+            topology: Once::default(),
             ..*self
         })
     }
@@ -137,7 +143,7 @@ impl Shape {
 #[derive(Debug)]
 pub struct Graph {
     pub(crate) shape: Arc<Shape>,
-    pub(crate) weights: Weights,
+    pub(crate) weights: Arc<Weights>,
     network: Once<Arc<Network>>,
     memory: Reservation,
 }
@@ -149,7 +155,7 @@ impl Graph {
         mut memory: Reservation,
     ) -> Result<Self> {
         memory.resize(shape.heap_bytes() + bytes_of(&weights.units))?;
-        Ok(Self { shape, weights, network: Once::default(), memory })
+        Ok(Self { shape, weights: Arc::new(weights), network: Once::default(), memory })
     }
 
     pub fn node_count(&self) -> usize {
@@ -201,30 +207,21 @@ impl Graph {
         Cost { units, places: self.weights.places }
     }
 
-    /// An edge's weight from its first node, and from its second.
+    /// An edge's one or two weights.
     #[inline]
-    pub(crate) fn weights_of(&self, edge: usize) -> [u64; 2] {
-        let units = &self.weights.units;
-        match self.shape.ways {
-            Ways::Directed => [units[edge], CLOSED],
-            Ways::Undirected => [units[edge]; 2],
-            Ways::Paired => [units[2 * edge], units[2 * edge + 1]],
-        }
+    pub(crate) fn weights_of(&self, edge: usize) -> &[u64] {
+        let each = self.shape.ways.weights_per_edge();
+        &self.weights.units[edge * each..][..each]
     }
 
     /// What the searches run on. The first query builds it, so that a run of edits doesn't.
     pub fn network(&self, budget: &Budget) -> Result<&Arc<Network>, Stop> {
         self.network.get_or_build(budget, || {
-            let ways = |edge: usize| {
-                let ([from, to], [forth, back]) = (self.shape.ends[edge], self.weights_of(edge));
-                let link = |node, weight| Link { node, edge: edge as u32, weight };
-                // A loop counts once, whichever way it is taken.
-                let [forth, back] =
-                    if from == to { [forth.min(back), CLOSED] } else { [forth, back] };
-                [(from, link(to, forth)), (to, link(from, back))]
-            };
-            let zones = self.shape.zones.clone();
-            Network::new(self.node_count(), self.edge_count(), ways, zones, budget).map(Arc::new)
+            let Shape { ends, ways, zones, topology, .. } = &*self.shape;
+            let topology = topology.get_or_build(budget, || {
+                Topology::new(self.node_count(), ends, *ways, zones.clone(), budget).map(Arc::new)
+            })?;
+            Network::over(topology.clone(), ends, self.weights.clone(), budget).map(Arc::new)
         })
     }
 
@@ -233,7 +230,8 @@ impl Graph {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        self.memory.bytes() + self.built_network().map_or(0, |network| network.heap_bytes())
+        let topology = self.shape.topology.get().map_or(0, |topology| topology.memory.bytes());
+        self.memory.bytes() + self.built_network().map_or(topology, |network| network.heap_bytes())
     }
 }
 

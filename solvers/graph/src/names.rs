@@ -6,12 +6,18 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use solverd_api::{Budget, Error, Result, Stop};
 
-use crate::arrays::{NONE, bytes_of, copied};
+use crate::arrays::{NONE, PIECE_BYTES, bytes_of, copied};
 use crate::decimal::plain_number;
 
 /// The direct table may always be this long; beyond it, only in proportion to the names.
 const FREE_DIRECT_SLOTS: usize = 1 << 12;
 const DIRECT_SLOTS_PER_NAME: usize = 8;
+
+/// The direct table may grow by this much in one step.
+const MOST_EXPECTED: usize = 1 << 22;
+
+/// One table of millions of names would take too long to grow or copy in one step.
+const SHARDS: usize = 32;
 
 /// A name, and its value if it is a whole number in its plain spelling.
 #[derive(Clone, Copy, Debug)]
@@ -33,16 +39,29 @@ pub struct Names {
     ends: Vec<u32>,
     /// Most files number their nodes, and those names are found without hashing.
     by_number: Vec<u32>,
-    /// Each entry keeps its hash, so that growing the table reads no name.
-    by_hash: HashTable<(u32, u32)>,
+    /// Each entry keeps its hash, so that growing a table reads no name.
+    by_hash: [HashTable<(u32, u32)>; SHARDS],
+    /// Whether a number was too large for the direct table when it came.
+    has_hashed_numbers: bool,
+    expected: usize,
     hasher: RandomState,
 }
 
+fn shard(hash: u32) -> usize {
+    hash as usize % SHARDS
+}
+
+/// A table takes a bucket from the low bits, and a tag from the top ones.
 fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+    (u64::from(hash) << 32) | u64::from(hash / SHARDS as u32)
 }
 
 impl Names {
+    /// For up to about `count` names, in whatever order their numbers come.
+    pub fn expecting(count: usize) -> Self {
+        Self { expected: count.min(MOST_EXPECTED), ..Self::default() }
+    }
+
     pub fn len(&self) -> usize {
         self.ends.len()
     }
@@ -71,22 +90,24 @@ impl Names {
         self.hasher.hash_one(name) as u32
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find<'a>(&self, name: impl Into<Name<'a>>) -> Option<u32> {
-        let Name { text: name, number } = name.into();
+        let Name { text, number } = name.into();
         match number.and_then(|number| self.by_number.get(usize::try_from(number).ok()?)) {
             Some(&index) if index != NONE => Some(index),
-            _ if self.by_hash.is_empty() => None,
-            _ => {
-                let hash = self.hash(name);
-                let same = |&(index, other): &(u32, u32)| other == hash && self.get(index) == name;
-                self.by_hash.find(spread(hash), same).map(|&(index, _)| index)
-            }
+            _ if number.is_some() && !self.has_hashed_numbers => None,
+            _ => self.find_by_hash(text),
         }
     }
 
+    fn find_by_hash(&self, name: &str) -> Option<u32> {
+        let hash = self.hash(name);
+        let same = |&(index, other): &(u32, u32)| other == hash && self.get(index) == name;
+        self.by_hash[shard(hash)].find(spread(hash), same).map(|&(index, _)| index)
+    }
+
     /// The name's index, which is the next one if the name is new.
-    #[inline]
+    #[inline(always)]
     pub fn intern<'a>(&mut self, name: impl Into<Name<'a>>) -> Result<u32> {
         let name = name.into();
         self.find(name).map_or_else(|| self.append(name), Ok)
@@ -104,7 +125,7 @@ impl Names {
         let index = self.len() as u32;
         self.text.push_str(name);
         self.ends.push(end);
-        let room = FREE_DIRECT_SLOTS + DIRECT_SLOTS_PER_NAME * self.len();
+        let room = FREE_DIRECT_SLOTS + self.expected + DIRECT_SLOTS_PER_NAME * self.len();
         match number.filter(|&number| number < room as u64) {
             Some(number) => {
                 let slot = number as usize;
@@ -113,24 +134,41 @@ impl Names {
             }
             None => {
                 let hash = self.hash(name);
-                self.by_hash.insert_unique(spread(hash), (index, hash), |entry| spread(entry.1));
+                self.by_hash[shard(hash)]
+                    .insert_unique(spread(hash), (index, hash), |entry| spread(entry.1));
+                self.has_hashed_numbers |= number.is_some();
             }
         }
         Ok(index)
     }
 
     pub fn copy(&self, budget: &Budget) -> Result<Self, Stop> {
+        let (mut text, mut by_hash) =
+            (String::with_capacity(self.text.len()), <[_; SHARDS]>::default());
+        while text.len() < self.text.len() {
+            budget.check()?;
+            let mut end = self.text.len().min(text.len() + PIECE_BYTES);
+            while !self.text.is_char_boundary(end) {
+                end += 1;
+            }
+            text.push_str(&self.text[text.len()..end]);
+        }
+        for (copy, table) in by_hash.iter_mut().zip(&self.by_hash) {
+            budget.check()?;
+            *copy = table.clone();
+        }
         Ok(Self {
-            text: self.text.clone(),
+            text,
             ends: copied(&self.ends, budget)?,
             by_number: copied(&self.by_number, budget)?,
-            by_hash: self.by_hash.clone(),
+            by_hash,
             hasher: self.hasher.clone(),
+            ..*self
         })
     }
 
     pub fn heap_bytes(&self) -> usize {
-        let tables = bytes_of(&self.by_number) + self.by_hash.allocation_size();
-        self.text.len() + bytes_of(&self.ends) + tables
+        let tables: usize = self.by_hash.iter().map(HashTable::allocation_size).sum();
+        self.text.len() + bytes_of(&self.ends) + bytes_of(&self.by_number) + tables
     }
 }

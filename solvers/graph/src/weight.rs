@@ -2,8 +2,8 @@
 
 use solverd_api::{Budget, Error, Result, excerpt};
 
-use crate::arrays::STRIDE;
-use crate::decimal::{Cost, Decimal, plain_number};
+use crate::arrays::{STRIDE, with_room};
+use crate::decimal::{Cost, Decimal};
 
 /// The weight of an edge that can't be used, and the cost of what can't be reached.
 pub const CLOSED: u64 = u64::MAX;
@@ -21,10 +21,11 @@ pub fn add(cost: u64, more: u64) -> u64 {
     cost.saturating_add(more).min(OVERFLOW)
 }
 
-/// A quicker [`add`] for one weight, which is below `OVERFLOW`.
+/// A quicker [`add`] for one weight. A closed one gives `CLOSED`.
 #[inline]
 pub fn add_weight(cost: u64, weight: u64) -> u64 {
-    (cost + weight).min(OVERFLOW)
+    let closed = (weight.cast_signed() >> 63).cast_unsigned();
+    cost.wrapping_add(weight).min(OVERFLOW) | closed
 }
 
 /// One weight as it was given: `digits` with the point `places` from their end.
@@ -61,10 +62,33 @@ impl Weight {
 
     #[inline]
     pub fn parse(text: &str, notation: Notation) -> Result<Self> {
-        match plain_number(text) {
-            Some(whole) if whole < OVERFLOW => Ok(Self::whole(whole)),
-            _ => Self::parse_decimal(text, notation),
+        Self::parse_short(text, notation.mark)
+            .map_or_else(|| Self::parse_decimal(text, notation), Ok)
+    }
+
+    /// The usual case: only digits and a mark, and too few to be noise.
+    #[inline]
+    fn parse_short(text: &str, mark: char) -> Option<Self> {
+        if text.len() > MOST_TRUSTED_DIGITS as usize
+            || !text.starts_with(|c: char| c.is_ascii_digit())
+        {
+            return None;
         }
+        let (mut digits, mut places) = (0_u64, None);
+        for (at, byte) in text.bytes().enumerate() {
+            match byte {
+                b'0'..=b'9' => digits = digits * 10 + u64::from(byte - b'0'),
+                _ if char::from(byte) == mark && places.is_none() => {
+                    places = Some(text.len() - at - 1)
+                }
+                _ => return None,
+            }
+        }
+        let mut places = places.unwrap_or(0) as u8;
+        while places > 0 && digits.is_multiple_of(10) {
+            (digits, places) = (digits / 10, places - 1);
+        }
+        Some(Self::new(digits, places))
     }
 
     fn parse_decimal(text: &str, notation: Notation) -> Result<Self> {
@@ -125,7 +149,7 @@ fn not_a_weight(text: &str) -> Error {
 }
 
 /// Weights on their way into a graph.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct WeightList {
     digits: Vec<u64>,
     places: Vec<u8>,
@@ -133,6 +157,10 @@ pub struct WeightList {
 }
 
 impl WeightList {
+    pub fn with_room(room: usize) -> Self {
+        Self { digits: with_room(room), places: with_room(room), rounded: false }
+    }
+
     #[inline]
     pub fn push(&mut self, weight: Weight) {
         self.digits.push(weight.digits);
@@ -170,7 +198,10 @@ impl WeightList {
     pub fn into_weights(mut self, may_round: bool, budget: &Budget) -> Result<Weights> {
         let mut exact = 0;
         self.each(budget, |weight| exact = exact.max(weight.places))?;
-        let places = if exact > 0 && may_round { self.roomy_places(exact, budget)? } else { exact };
+        if exact == 0 {
+            return Ok(Weights { units: self.digits, places: 0, rounded: self.rounded });
+        }
+        let places = if may_round { self.roomy_places(exact, budget)? } else { exact };
         let mut meter = budget.meter(STRIDE as u32);
         for (digits, &own) in self.digits.iter_mut().zip(&self.places) {
             meter.tick()?;
@@ -210,7 +241,7 @@ impl Weights {
             rounded |= weight.rounded;
         }
         if !all_fit {
-            let mut list = WeightList::default();
+            let mut list = WeightList::with_room(self.units.len());
             for &units in &self.units {
                 meter.tick()?;
                 list.push(Weight::new(units, if units == CLOSED { 0 } else { self.places }));

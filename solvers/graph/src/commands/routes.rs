@@ -56,7 +56,10 @@ pub const WALKS: Action<Graphs> = Action {
         .examples(&["graph walks town home work 5", "graph walks town home home 3 max-hops=4"]),
     start: |graphs, call| {
         let question = Question::read(graphs, call)?;
-        list(graphs, call, question, Status::Optimal, Walks::new)
+        let k = question.k;
+        list(graphs, call, question, Status::Optimal, |guide, budget| {
+            Ok(Walks::new(guide, budget)?.at_most(k))
+        })
     },
 };
 
@@ -191,9 +194,13 @@ impl<R: Routes> Cursor for Listing<R> {
         let trial_time = budget.remaining().filter(|_| budget.is_trial());
         let time = trial_time.map_or(SEND_EVERY, |left| left.saturating_sub(TRIAL_MARGIN));
         let pause = Instant::now() + time;
+        // Reading the clock takes a good part of the time of the quickest rows.
+        let rows_per_look =
+            if self.routes.is_quick() && self.writer.route.is_none() { 16 } else { 1 };
         budget.progress(&[("done", self.count as u64), ("total", self.k as u64)]);
         while self.count < self.k {
-            if reply.is_full() || Instant::now() >= pause {
+            let is_timed = self.count.is_multiple_of(rows_per_look);
+            if reply.is_full() || (is_timed && Instant::now() >= pause) {
                 return Ok(());
             }
             let Some(cost) = self.routes.advance(budget)? else {
@@ -213,7 +220,7 @@ fn kth(graphs: &Arc<Graphs>, call: &mut Call<'_>) -> Result<Outcome> {
     let question = Question::read(graphs, call)?;
     let (guide, k, budget) = (question.guide(graphs, call)?, question.k, call.budget);
     let mut writer = Writer::new(question, &guide, call)?;
-    let (mut walks, mut cost) = (Walks::new(guide, budget)?, 0);
+    let (mut walks, mut cost) = (Walks::new(guide, budget)?.at_most(k), 0);
     for count in 0..k {
         let Some(next) = walks.advance(budget)? else {
             call.reply.ok().status(Status::Unsolvable).field("count", count);
@@ -235,11 +242,11 @@ fn distances(graphs: &Arc<Graphs>, call: &mut Call<'_>) -> Result<Outcome> {
         let (graph, mut meter): (&Graph, _) = (&stored.graph, budget.meter(1024));
         for node in &mut nodes {
             meter.tick()?;
-            let Some(label) = guide.distance(node) else {
+            let Some(cost) = guide.distance(node) else {
                 continue;
             };
-            let cost = graph.cost(exact(label.cost)?);
-            let next = if label.has_step() { graph.node_name(label.next) } else { "" };
+            let cost = graph.cost(exact(cost)?);
+            let next = guide.first_step(node).map_or("", |step| graph.node_name(step.node));
             reply
                 .row()
                 .field("node", graph.node_name(node))

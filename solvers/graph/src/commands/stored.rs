@@ -20,6 +20,8 @@ park work 8.5
 mill home 4
 END";
 
+const EXPORT_BYTES_AT_ONCE: usize = 4096;
+
 const FILE: Param = Param::body("the graph's file");
 const FORMAT: Param =
     Param::option("format", Kind::Choice(&Format::NAMES), "told by the content if not given");
@@ -183,16 +185,17 @@ fn info(graphs: &Arc<Graphs>, call: &mut Call<'_>) -> Result<Outcome> {
 
 fn export(graphs: &Arc<Graphs>, call: &mut Call<'_>) -> Result<Outcome> {
     let stored = graphs.store.get(call.args.need(&NAME)?, call.budget)?;
-    let (mut export, mut line) = (Export::new(&stored.graph, call.budget)?, String::new());
+    let (mut export, mut lines) = (Export::new(&stored.graph, call.budget)?, String::new());
     Ok(Outcome::cursor(move |reply: &mut Reply, budget: &Budget| {
         let (graph, mut meter) = (&stored.graph, budget.meter(256));
         while !reply.is_full() && !reply.is_finished() {
-            meter.tick()?;
-            line.clear();
-            let has_more = export.write_next(graph, &mut line);
-            if !line.is_empty() {
-                reply.text(&line);
+            let mut has_more = true;
+            lines.clear();
+            while has_more && lines.len() < EXPORT_BYTES_AT_ONCE {
+                meter.tick()?;
+                has_more = export.write_next(graph, &mut lines);
             }
+            reply.text(&lines);
             if !has_more {
                 reply.ok().field("nodes", graph.node_count()).field("edges", graph.edge_count());
             }

@@ -5,6 +5,7 @@ use solverd_api::{Budget, Code, Result, Verdict, excerpt};
 use solverd_text::tokens::Tokens;
 
 use super::{Case, Contest, Edge, costs};
+use crate::arrays::copied;
 use crate::search::{Paths, Query};
 
 /// Trying out mistakes solves a case many times over, so larger ones go without.
@@ -14,7 +15,7 @@ const LARGEST_TO_DIAGNOSE: usize = 200_000;
 type Mistake<'a> = (&'static str, &'a dyn Fn() -> Result<Vec<u64>>);
 
 pub fn check(case: &Case, output: &str, budget: &Budget) -> Result<Verdict> {
-    let right = case.walks(&case.edges, case.query.clone(), case.k, budget)?;
+    let right = case.walks(copied(&case.edges, budget)?, case.query.clone(), case.k, budget)?;
     let expected: Vec<Option<u64>> = case.lines(&right).collect();
     let mut printed = Vec::new();
     let wrong = |reason| Ok(Verdict::Wrong { case: 1, reason });
@@ -69,17 +70,16 @@ fn slip(
     if edges.len() + k > LARGEST_TO_DIAGNOSE {
         return Ok(None);
     }
-    let walks = |edges: &[Edge]| case.walks(edges, query.clone(), *k, budget);
+    let walks = |edges: Vec<Edge>| case.walks(edges, query.clone(), *k, budget);
     let other_empty_rule =
-        || case.walks(edges, Query { empty: !query.empty, ..query.clone() }, *k, budget);
+        || case.walks(edges.clone(), Query { empty: !query.empty, ..query.clone() }, *k, budget);
     let without_ties = || {
-        let mut costs = case.walks(edges, query.clone(), 4 * k + 64, budget)?;
+        let mut costs = case.walks(edges.clone(), query.clone(), 4 * k + 64, budget)?;
         costs.dedup();
         Ok(costs)
     };
-    let keeping = |is_kept: &dyn Fn(&Edge) -> bool| {
-        walks(&edges.iter().copied().filter(is_kept).collect::<Vec<_>>())
-    };
+    let keeping =
+        |is_kept: &dyn Fn(&Edge) -> bool| walks(edges.iter().copied().filter(is_kept).collect());
     let turned = edges.iter().map(|&edge| Edge { from: edge.to, to: edge.from, ..edge });
     let mistakes: [Mistake<'_>; 8] = [
         (
@@ -93,16 +93,24 @@ fn slip(
             keeping(&|edge| edge.from != query.to)
         }),
         ("a walk may repeat nodes and edges", &|| {
-            costs(Paths::new(case.guide(edges, query.clone(), budget)?, budget)?, *k, budget)
+            costs(
+                Paths::new(case.guide(edges.clone(), query.clone(), budget)?, budget)?,
+                *k,
+                budget,
+            )
         }),
-        ("parallel edges make distinct walks", &|| walks(&cheapest_only(edges))),
+        ("parallel edges make distinct walks", &|| walks(cheapest_only(edges))),
         ("walks of equal cost count one by one", &without_ties),
         ("a loop at a node is an edge too", &|| keeping(&|edge| edge.from != edge.to)),
         ("edges run one way only", &|| {
-            walks(&edges.iter().copied().chain(turned.clone()).collect::<Vec<_>>())
+            walks(edges.iter().copied().chain(turned.clone()).collect())
         }),
         ("K counts from 1", &|| {
-            Ok(case.walks(edges, query.clone(), k + 1, budget)?.into_iter().skip(1).collect())
+            Ok(case
+                .walks(edges.clone(), query.clone(), k + 1, budget)?
+                .into_iter()
+                .skip(1)
+                .collect())
         }),
     ];
     // Many mistakes end in a lone -1, so that points to none of them.

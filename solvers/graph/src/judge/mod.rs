@@ -8,9 +8,10 @@ use std::sync::Arc;
 use solverd_api::{Budget, Error, Judge, Problem, Reservation, Result};
 use solverd_text::tokens::Tokens;
 
+use crate::arrays::{mapped, with_room};
 use crate::search::{Guide, Query, Routes, Walks};
 use crate::weight::OVERFLOW;
-use crate::{Bits, Graphs, Link, Network};
+use crate::{Bits, Graphs, Network, Ways};
 
 /// Far past both problems' limits, yet a header alone can't ask for much memory.
 const MOST_NODES: u32 = 10_000_000;
@@ -102,8 +103,8 @@ impl Case {
         let early_query = (contest != Contest::Poj).then(|| read_query(&mut tokens)).transpose()?;
         // An edge takes six bytes or more, whatever M claims.
         let room = count.min(input.len() / 6);
-        let _memory = budget.reserve(room * size_of::<Edge>())?;
-        let (mut edges, mut meter) = (Vec::with_capacity(room), budget.meter(1024));
+        let _memory = budget.reserve(2 * room * size_of::<Edge>())?;
+        let (mut edges, mut meter) = (with_room(room), budget.meter(1024));
         for edge in 1..=count {
             meter.tick()?;
             edges.push(Edge {
@@ -123,19 +124,18 @@ impl Case {
         Ok(Self { contest, nodes, edges, query, k, _memory })
     }
 
-    fn guide(&self, edges: &[Edge], query: Query, budget: &Budget) -> Result<Guide> {
-        let ways = |edge: usize| {
-            let Edge { from, to, weight } = edges[edge];
-            [(from, Link { node: to, edge: edge as u32, weight })]
-        };
-        let network =
-            Network::new(self.nodes as usize, edges.len(), ways, Bits::default(), budget)?;
+    fn guide(&self, edges: Vec<Edge>, query: Query, budget: &Budget) -> Result<Guide> {
+        let ends = mapped(&edges, |edge| [edge.from, edge.to], budget)?;
+        let weights = mapped(&edges, |edge| edge.weight, budget)?;
+        drop(edges);
+        let (nodes, zones) = (self.nodes as usize, Bits::default());
+        let network = Network::new(nodes, &ends, Ways::Directed, weights, zones, budget)?;
         Ok(Guide::new(&Arc::new(network), query, None, budget)?)
     }
 
     /// The costs of the first `k` walks, or of all if there are fewer.
-    fn walks(&self, edges: &[Edge], query: Query, k: usize, budget: &Budget) -> Result<Vec<u64>> {
-        costs(Walks::new(self.guide(edges, query, budget)?, budget)?, k, budget)
+    fn walks(&self, edges: Vec<Edge>, query: Query, k: usize, budget: &Budget) -> Result<Vec<u64>> {
+        costs(Walks::new(self.guide(edges, query, budget)?, budget)?.at_most(k), k, budget)
     }
 
     /// What a program that found `costs` prints. `None` is `-1`.
@@ -156,8 +156,9 @@ fn answer(
     output: &mut String,
     budget: &Budget,
 ) -> Result<usize> {
-    let case = Case::parse(contest, input, graphs.max_k, budget)?;
-    let costs = case.walks(&case.edges, case.query.clone(), case.k, budget)?;
+    let mut case = Case::parse(contest, input, graphs.max_k, budget)?;
+    let edges = std::mem::take(&mut case.edges);
+    let costs = case.walks(edges, case.query.clone(), case.k, budget)?;
     let (mut digits, mut meter) = (itoa::Buffer::new(), budget.meter(4096));
     for cost in case.lines(&costs) {
         meter.tick()?;

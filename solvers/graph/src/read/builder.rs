@@ -5,9 +5,9 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashMapExt};
 use solverd_api::{Budget, Reservation, Result};
 
-use crate::arrays::{Bits, cover};
+use crate::arrays::{Bits, cover, with_room};
 use crate::graph::{Graph, Shape, Ways};
-use crate::names::Name;
+use crate::names::{Name, Names};
 use crate::weight::{CLOSED, Weight, WeightList, Weights};
 
 /// A header may claim this many nodes, and one more for each byte of its file.
@@ -23,13 +23,29 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(ways: Ways, budget: &'a Budget) -> Result<Self> {
-        let (shape, memory) = (Shape { ways, ..Shape::default() }, budget.reserve(0)?);
-        Ok(Self { shape, is_export: false, weights: WeightList::default(), memory, budget })
+    /// For the edges of `text`.
+    pub fn new(ways: Ways, text: &str, budget: &'a Budget) -> Result<Self> {
+        let mut lines = 1;
+        for piece in text.as_bytes().chunks(1 << 18) {
+            budget.check()?;
+            lines += memchr::memchr_iter(b'\n', piece).count();
+        }
+        // Room takes no memory until it is filled.
+        let room = lines.min(text.len() / "a b\n".len());
+        let (shape, memory) = (
+            Shape {
+                ways,
+                nodes: Names::expecting(room),
+                ends: with_room(room),
+                ..Shape::default()
+            },
+            budget.reserve(0)?,
+        );
+        Ok(Self { shape, is_export: false, weights: WeightList::with_room(room), memory, budget })
     }
 
     /// `weights` holds as many as the shape's ways call for.
-    #[inline]
+    #[inline(always)]
     pub fn edge(
         &mut self,
         ends: [Name<'_>; 2],
@@ -38,7 +54,7 @@ impl<'a> Builder<'a> {
     ) -> Result<()> {
         self.shape.push(ends, id, self.budget)?;
         weights.iter().for_each(|&weight| self.weights.push(weight));
-        if self.shape.ends.len().is_multiple_of(64) { self.cover_memory() } else { Ok(()) }
+        if self.shape.ends.len().is_multiple_of(256) { self.cover_memory() } else { Ok(()) }
     }
 
     pub fn node(&mut self, name: &str) -> Result<u32> {
@@ -64,8 +80,19 @@ impl<'a> Builder<'a> {
         })
     }
 
+    pub fn mark_zones(&mut self, is_zone: impl Fn(&str) -> bool) -> Result<()> {
+        let mut meter = self.budget.meter(4096);
+        for (name, node) in self.shape.nodes.iter().zip(0..) {
+            meter.tick()?;
+            if is_zone(name) {
+                self.shape.zones.insert(node);
+            }
+        }
+        Ok(())
+    }
+
     /// Whether the file numbers its nodes from 0 or from 1.
-    pub fn first_number(&self) -> u64 {
+    fn first_number(&self) -> u64 {
         self.shape.nodes.find("0").is_none().into()
     }
 

@@ -3,11 +3,14 @@
 use solverd_api::{Error, Result, excerpt};
 
 use super::builder::Builder;
-use super::lines::{Lines, Separator, plain_edge};
+use super::lines::{Lines, Separator};
+use super::plain::PlainForm;
 use super::{Columns, Format, Options, Report};
 use crate::decimal::plain_number;
 use crate::names::Name;
 use crate::weight::{Notation, Weight};
+
+const PLAIN_ARC: PlainForm = PlainForm { prefix: "a ", separator: b' ' };
 
 fn is_comment(line: &str) -> bool {
     line.starts_with(['c', 'C', '#', '%'])
@@ -35,36 +38,36 @@ pub fn read(
 ) -> Result<Report> {
     let is_weighted = is_weighted(&options.columns)?;
     let (mut cells, mut problem, mut numbers) = (Vec::new(), None, NodeNumbers::default());
-    while let Some(line) = lines.advance()? {
+    let weighed = |weight| if is_weighted { weight } else { Weight::ONE };
+    loop {
+        while let Some((ends, weight)) = lines.advance_to_plain(PLAIN_ARC)? {
+            numbers.add(ends, weighed(weight), builder).map_err(|error| lines.place(error))?;
+        }
+        let Some(line) = lines.advance()? else {
+            break;
+        };
         if is_comment(line) {
             continue;
         }
-        let mut arc = line.strip_prefix("a ").and_then(|rest| plain_edge(rest, b' '));
-        if arc.is_none() {
-            lines.split(Separator::Space, &mut cells)?;
-            match &cells[..] {
-                [kind, from, to, weight] if kind.eq_ignore_ascii_case("a") => {
-                    let weight = Weight::parse(weight, Notation::PLAIN);
-                    let weight = weight.map_err(|error| lines.place(error))?;
-                    arc = Some(([from, to].map(|node| Name::from(&**node)), weight));
-                }
-                [kind, _, nodes, arcs] if kind.eq_ignore_ascii_case("p") => {
-                    if problem.is_some() || !builder.shape.ends.is_empty() {
-                        return Err(lines.error("the `p` line must come once, before the arcs"));
-                    }
-                    numbers.count = Some(count(nodes, &lines)?);
-                    problem = Some((count(arcs, &lines)?, lines.clone()));
-                }
-                _ => {
-                    let expected = "expected `a FROM TO WEIGHT` or `p sp NODES ARCS`";
-                    return Err(lines.error(format!("{expected}, not {}", excerpt(line))));
-                }
+        lines.split(Separator::Space, &mut cells)?;
+        match &cells[..] {
+            [kind, from, to, weight] if kind.eq_ignore_ascii_case("a") => {
+                let ends = [from, to].map(|node| Name::from(&**node));
+                Weight::parse(weight, Notation::PLAIN)
+                    .and_then(|weight| numbers.add(ends, weighed(weight), builder))
+                    .map_err(|error| lines.place(error))?;
             }
-        }
-        if let Some((ends, weight)) = arc {
-            let weight = if is_weighted { weight } else { Weight::ONE };
-            let added = numbers.check(ends).and_then(|ends| builder.edge(ends, None, &[weight]));
-            added.map_err(|error| lines.place(error))?;
+            [kind, _, nodes, arcs] if kind.eq_ignore_ascii_case("p") => {
+                if problem.is_some() || !builder.shape.ends.is_empty() {
+                    return Err(lines.error("the `p` line must come once, before the arcs"));
+                }
+                numbers.count = Some(count(nodes, &lines)?);
+                problem = Some((count(arcs, &lines)?, lines.clone()));
+            }
+            _ => {
+                let expected = "expected `a FROM TO WEIGHT` or `p sp NODES ARCS`";
+                return Err(lines.error(format!("{expected}, not {}", excerpt(line))));
+            }
         }
     }
     if let Some((arcs, place)) = problem {
@@ -104,8 +107,18 @@ pub struct NodeNumbers {
 }
 
 impl NodeNumbers {
+    #[inline(always)]
+    fn add(
+        &mut self,
+        ends: [Name<'_>; 2],
+        weight: Weight,
+        builder: &mut Builder<'_>,
+    ) -> Result<()> {
+        builder.edge(self.check(ends)?, None, &[weight])
+    }
+
     /// Gives an edge's nodes back in their plain spelling.
-    #[inline]
+    #[inline(always)]
     pub fn check<'t>(&mut self, mut ends: [Name<'t>; 2]) -> Result<[Name<'t>; 2]> {
         for name in &mut ends {
             let number = name.number.map_or_else(|| without_leading_zeros(name), Ok)?;

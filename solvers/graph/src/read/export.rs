@@ -77,16 +77,26 @@ fn write_edge(graph: &Graph, edge: usize, out: &mut String) {
         out.push(',');
         write_cell(graph.node_name(node), out);
     }
-    for &units in &graph.weights_of(edge)[..graph.shape.ways.weights_per_edge()] {
+    for &units in graph.weights_of(edge) {
+        out.push(',');
         match units {
-            CLOSED => out.push_str(",inf"),
-            _ => _ = write!(out, ",{}", graph.cost(units)),
+            CLOSED => out.push_str("inf"),
+            _ => graph.cost(units).spell(|piece| out.push_str(piece)),
         }
     }
     out.push('\n');
 }
 
+#[inline]
 fn write_cell(text: &str, out: &mut String) {
+    if text.bytes().fold(true, |plain, byte| plain & byte.is_ascii_alphanumeric()) {
+        out.push_str(text);
+    } else {
+        write_guarded_cell(text, out);
+    }
+}
+
+fn write_guarded_cell(text: &str, out: &mut String) {
     let is_risky = text.trim_start().starts_with(['=', '+', '-', '@', '\''])
         || text.contains(words::is_unprintable);
     let text: Cow<'_, str> =
@@ -109,7 +119,7 @@ fn unescaped(text: &str) -> Option<String> {
     words::unquote(&json).ok().filter(|plain| *plain != json).map(Cow::into_owned)
 }
 
-/// Undoes [`write_cell`]'s guard.
+/// Undoes [`write_guarded_cell`]'s guard.
 pub fn restore(cell: &mut Cow<'_, str>) {
     if let Some(plain) = cell.strip_prefix('\'').and_then(unescaped) {
         *cell = plain.into();

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use memchr::{memchr, memchr_iter, memchr2};
 use solverd_api::{Budget, Error, Meter, Result};
 
+use super::plain::PlainForm;
 use crate::names::Name;
 use crate::weight::Weight;
 
@@ -20,24 +21,24 @@ pub enum Separator {
     Byte(u8),
 }
 
+impl Separator {
+    pub fn usual_byte(self) -> u8 {
+        match self {
+            Self::Space => b' ',
+            Self::Byte(byte) => byte,
+        }
+    }
+}
+
 pub type Cells<'a> = Vec<Cow<'a, str>>;
 
-/// A line that is just `FROM TO WEIGHT` in plain whole numbers, with one `separator` between them.
-/// Large files are mostly such lines, and this reads them in one pass.
+/// Most cells plainly have nothing to trim, and that is quicker to see than Unicode's spaces are.
 #[inline]
-pub fn plain_edge(line: &str, separator: u8) -> Option<([Name<'_>; 2], Weight)> {
-    let (bytes, mut start) = (line.as_bytes(), 0);
-    let mut number = |ending: Option<&u8>| {
-        let (mut end, mut value) = (start, 0_u64);
-        while let Some(digit @ 0..10) = bytes.get(end).map(|byte| byte.wrapping_sub(b'0')) {
-            (end, value) = (end + 1, value.wrapping_mul(10).wrapping_add(digit.into()));
-        }
-        let text = line.get(std::mem::replace(&mut start, end + 1)..end)?;
-        let is_plain = text.len() == 1 || ((2..19).contains(&text.len()) && !text.starts_with('0'));
-        (is_plain && bytes.get(end) == ending).then_some(Name { text, number: Some(value) })
-    };
-    let ends = [number(Some(&separator))?, number(Some(&separator))?];
-    Some((ends, Weight::whole(number(None)?.number?)))
+fn trimmed(cell: &str) -> &str {
+    match cell.as_bytes() {
+        [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => cell,
+        _ => cell.trim(),
+    }
 }
 
 /// A place in a file, whose lines may end in LF, CRLF or CR.
@@ -59,12 +60,6 @@ impl<'a> Lines<'a> {
         Self { text, start: 0, end: 0, next: 0, number: 0, inner_lines: 0, meter }
     }
 
-    /// The current line, with its indent.
-    #[inline]
-    pub fn whole(&self) -> &'a str {
-        &self.text[self.start..self.end]
-    }
-
     pub fn file_bytes(&self) -> usize {
         self.text.len()
     }
@@ -82,6 +77,18 @@ impl<'a> Lines<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// Moves to the next line only if that is a plain edge, and gives the edge.
+    #[inline(always)]
+    pub fn advance_to_plain(&mut self, form: PlainForm) -> Result<Option<([Name<'a>; 2], Weight)>> {
+        let Some((ends, weight, next)) = form.read(self.text, self.next) else {
+            return Ok(None);
+        };
+        self.number += 1 + std::mem::take(&mut self.inner_lines);
+        self.meter.spend(next - self.next)?;
+        self.next = next;
+        Ok(Some((ends, weight)))
     }
 
     #[inline]
@@ -150,7 +157,7 @@ impl<'a> Lines<'a> {
                 cell
             } else {
                 at = self.skip(start, |byte| byte != separator);
-                self.text[start..at].trim().into()
+                trimmed(&self.text[start..at]).into()
             };
             self.keep(cell, cells)?;
             at += 1;

@@ -6,6 +6,7 @@ mod dimacs;
 pub(crate) mod export;
 mod layout;
 mod lines;
+mod plain;
 mod table;
 mod tntp;
 
@@ -70,7 +71,7 @@ pub fn read(text: &str, options: &Options<'_>, budget: &Budget) -> Result<(Graph
     let text = text.strip_prefix('\u{feff}').unwrap_or(text).trim_end_matches(['\u{1a}', '\n']);
     let lines = Lines::new(text, budget);
     let ways = if options.directed == Some(false) { Ways::Undirected } else { Ways::Directed };
-    let mut builder = Builder::new(ways, budget)?;
+    let mut builder = Builder::new(ways, text, budget)?;
     let format = match options.format {
         None if tntp::recognises(lines.clone())? => Some(Format::Tntp),
         None if dimacs::recognises(lines.clone())? => Some(Format::Dimacs),

@@ -8,7 +8,8 @@ use super::builder::Builder;
 use super::columns::{Chosen, Header};
 use super::export::{self, Preamble};
 use super::layout::{self, Layout, filled_width, is_comment, is_number};
-use super::lines::{Lines, Separator, plain_edge};
+use super::lines::{Lines, Separator};
+use super::plain::PlainForm;
 use super::{Columns, Format, Options, Report};
 use crate::graph::Ways;
 use crate::names::Name;
@@ -25,18 +26,16 @@ pub fn read(lines: Lines<'_>, options: &Options<'_>, builder: &mut Builder<'_>) 
     let is_named = header.is_named;
     let mut rows = Rows::new(header, has_decimal_commas, options, builder)?;
     let (mut cells, mut skipped, mut points) = (Vec::new(), titles, Points::new(separator));
-    let plain_separator = rows.is_plain().then_some(match separator {
-        Separator::Space => b' ',
-        Separator::Byte(byte) => byte,
-    });
-    while let Some(line) = lines.advance()? {
-        if let Some((ends, weight)) =
-            plain_separator.and_then(|byte| plain_edge(lines.whole(), byte))
-        {
+    let form = PlainForm { prefix: "", separator: separator.usual_byte() };
+    let is_plain = rows.is_plain();
+    loop {
+        while is_plain && let Some((ends, weight)) = lines.advance_to_plain(form)? {
             points.has_whole_number = true;
             builder.edge(ends, None, &[weight]).map_err(|error| lines.place(error))?;
-            continue;
         }
+        let Some(line) = lines.advance()? else {
+            break;
+        };
         if is_comment(line) && !(is_csv && is_named && rows.could_be_row(line, separator)) {
             skipped += usize::from(is_csv && (is_named || rows.could_be_row(line, separator)));
             continue;
@@ -166,7 +165,8 @@ impl Rows {
         if cells.len() < width || filled_width(cells) > width {
             return Err(self.wrong_width(cells));
         }
-        Ok(self.chosen.ends.map(|column| Name::from(&*cells[column])))
+        let [from, to] = self.chosen.ends;
+        Ok([Name::from(&*cells[from]), Name::from(&*cells[to])])
     }
 
     #[cold]

@@ -70,9 +70,7 @@ pub fn read(
         check_edge_count(links, builder, &place)?;
     }
     builder.declared_nodes(numbers.count.unwrap_or(0), lines.file_bytes())?;
-    let is_zone = |name: &str| plain_number(name).is_some_and(|number| number < first_through);
-    let nodes = builder.shape.nodes.iter().zip(0..);
-    builder.shape.zones = nodes.filter(|(name, _)| is_zone(name)).map(|(_, node)| node).collect();
+    builder.mark_zones(|name| plain_number(name).is_some_and(|number| number < first_through))?;
     builder.shape.format = Format::Tntp;
     Ok(Report { columns: rows.map(|rows| rows.names()).unwrap_or_default(), ..Report::default() })
 }

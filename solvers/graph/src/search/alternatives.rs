@@ -7,9 +7,9 @@
 use foldhash::HashMap;
 use solverd_api::{Budget, Meter, Reservation, Result, Stop};
 
-use super::tree::Tree;
+use super::penalties::Penalties;
 use super::{Guide, Paths, Route, Routes};
-use crate::arrays::{STRIDE, bytes_of, cover, filled};
+use crate::arrays::{bytes_of, cover};
 use crate::decimal::Decimal;
 use crate::network::Link;
 use crate::weight::{OVERFLOW, add};
@@ -18,8 +18,6 @@ use crate::weight::{OVERFLOW, add};
 const MOST_REFUSED_STEPS: usize = 50_000;
 const MOST_FRUITLESS_SEARCHES: u32 = 16;
 
-/// An edge's price is its weight times a factor that starts here, and grows by half at each use.
-const FIRST_FACTOR: u32 = 2;
 const SHARE_PLACES: u8 = 18;
 
 struct Chosen {
@@ -102,30 +100,16 @@ impl Alternatives {
     }
 
     fn choose_by_penalties(&mut self, budget: &Budget) -> Result<()> {
-        let (network, query) = (self.guide.network.clone(), self.guide.query.clone());
-        let _memory = budget.reserve(network.edge_count * size_of::<u32>())?;
-        let mut factors = filled(network.edge_count, FIRST_FACTOR, budget)?;
-        let raise = |factors: &mut [u32], edge: u32| {
-            let factor = &mut factors[edge as usize];
-            *factor = factor.saturating_add(*factor / 2);
-        };
-        self.users.keys().for_each(|&edge| raise(&mut factors, edge));
-        let (mut fruitless, mut meter) = (0, budget.meter(STRIDE as u32 / 16));
+        let (mut penalties, query) =
+            (Penalties::new(&self.guide, budget)?, self.guide.query.clone());
+        self.users.keys().for_each(|&edge| penalties.raise(edge));
+        let (mut fruitless, mut meter) = (0, budget.meter(1024));
         while self.chosen.len() < self.wanted && fruitless < MOST_FRUITLESS_SEARCHES {
             budget.progress(&[("done", self.chosen.len() as u64), ("total", self.wanted as u64)]);
-            let price = |link: &Link| {
-                link.weight.saturating_mul(factors[link.edge as usize].into()).min(OVERFLOW - 1)
+            let Some(steps) = penalties.cheapest_path(&self.guide, budget)? else {
+                break;
             };
-            let tree = Tree::new(&network, &query, price, budget)?;
-            let (mut steps, mut node) = (Vec::new(), query.from);
-            while let Some(step) =
-                network.outgoing.of(node).iter().find(|link| link.edge == tree.label(node).edge)
-            {
-                meter.tick()?;
-                raise(&mut factors, step.edge);
-                steps.push(*step);
-                node = step.node;
-            }
+            steps.iter().for_each(|step| penalties.raise(step.edge));
             let cost = steps.iter().fold(0, |cost, step| add(cost, step.weight));
             let fits =
                 cost <= query.max_cost.min(OVERFLOW - 1) && steps.len() <= query.max_hops as usize;

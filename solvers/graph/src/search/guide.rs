@@ -4,12 +4,12 @@ use std::sync::{Arc, OnceLock};
 
 use solverd_api::{Answer, Budget, Cache, Reservation, Stop};
 
+use super::Query;
 use super::hops::HopTable;
 use super::query::{UNLIMITED, after};
 use super::tree::Tree;
-use super::{Label, Query};
 use crate::network::{Link, Network};
-use crate::weight::add;
+use crate::weight::{CLOSED, add};
 
 /// A larger network's tree won't be done within a trial.
 const MOST_LINKS_IN_TRIAL: usize = 16_000;
@@ -85,26 +85,26 @@ impl Guide {
             if network.link_count() + network.node_count() > MOST_LINKS_IN_TRIAL {
                 budget.require_worker()?;
             }
-            Tree::new(network, &query, |link| link.weight, budget)
+            Tree::new(network, &query, budget)
         })?;
         let mut hop_limit = None;
         if query.max_hops != UNLIMITED {
             let _memory = budget.reserve(network.node_count() * size_of::<u32>())?;
-            let (depths, table) = (tree.depths(budget)?, OnceLock::new());
+            let (depths, table) = (tree.depths(network, &query, budget)?, OnceLock::new());
             hop_limit = Some(Arc::new(HopLimit { depths, table, source, trees, _memory }));
         }
         Ok(Self { network: network.clone(), query, tree, hop_limit })
     }
 
-    /// A search calls this before it asks for a node's label or its ways on, with `hops` left.
+    /// A search calls this before it asks for a node's cost or its ways on, with `hops` left.
     #[inline]
     pub(super) fn prepare(&self, node: u32, hops: u32, budget: &Budget) -> Result<(), Stop> {
         let Some(limit) = self.hop_limit.as_ref().filter(|limit| limit.table.get().is_none())
         else {
             return Ok(());
         };
-        let is_near = |link: &Link| hops == 0 || limit.tree_answers(link.node, hops - 1);
-        if limit.tree_answers(node, hops) && self.network.outgoing.of(node).iter().all(is_near) {
+        let is_near = |link: Link| hops == 0 || limit.tree_answers(link.node, hops - 1);
+        if limit.tree_answers(node, hops) && self.network.outgoing(node).all(is_near) {
             return Ok(());
         }
         self.build_hop_table(limit, budget)
@@ -123,40 +123,52 @@ impl Guide {
         &self.query
     }
 
-    /// The node's best way to the target within the query's limits, if it has one.
-    pub fn distance(&self, node: u32) -> Option<Label> {
-        let label = self.label(node, self.query.max_hops);
-        (label.reaches() && label.cost <= self.query.max_cost).then_some(label)
+    /// The node's least cost to the target within the query's limits, if it has a way there.
+    #[inline]
+    pub fn distance(&self, node: u32) -> Option<u64> {
+        let cost = self.cost(node, self.query.max_hops);
+        (cost != CLOSED && cost <= self.query.max_cost).then_some(cost)
     }
 
-    /// The node's best way to the target in at most `hops`.
+    /// The first step of that way, if it has one.
     #[inline]
-    pub(super) fn label(&self, node: u32, hops: u32) -> Label {
-        match &self.hop_limit {
-            Some(limit) if !limit.tree_answers(node, hops) => {
-                limit.table.get().expect("the search prepared for this node").label(node, hops)
-            }
-            _ => self.tree.label(node),
+    pub fn first_step(&self, node: u32) -> Option<Link> {
+        self.step(node, self.query.max_hops)
+    }
+
+    /// The table, where the tree doesn't answer.
+    #[inline]
+    fn table_for(&self, node: u32, hops: u32) -> Option<&HopTable> {
+        let limit = self.hop_limit.as_ref().filter(|limit| !limit.tree_answers(node, hops))?;
+        Some(limit.table.get().expect("the search prepared for this node"))
+    }
+
+    /// The node's least cost to the target in at most `hops`, or `CLOSED`.
+    #[inline]
+    pub(super) fn cost(&self, node: u32, hops: u32) -> u64 {
+        match self.table_for(node, hops) {
+            Some(table) => table.cost(node, hops),
+            None => self.tree.cost(node),
         }
     }
 
-    /// The first step of that way. The node must have one.
+    /// The first step of that way, if it has one.
     #[inline]
-    pub(super) fn step(&self, node: u32, hops: u32) -> Link {
-        let label = self.label(node, hops);
-        let weight = label.cost - self.label(label.next, after(hops, 1)).cost;
-        Link { node: label.next, edge: label.edge, weight }
+    pub(super) fn step(&self, node: u32, hops: u32) -> Option<Link> {
+        match self.table_for(node, hops) {
+            Some(table) => table.step(node, hops),
+            None => self.tree.step(node, &self.network, &self.query),
+        }
     }
 
     /// The links by which a route with `hops` left can go on from `node`, each with the least
     /// cost from `node` to the target that way.
     #[inline]
     pub(super) fn ways_on(&self, node: u32, hops: u32) -> impl Iterator<Item = (Link, u64)> {
-        let links = if hops == 0 { &[] } else { self.network.outgoing.of(node) };
-        links.iter().filter_map(move |link| {
-            let onward = self.label(link.node, after(hops, 1));
-            (onward.reaches() && self.query.may_follow(&self.network, link))
-                .then(|| (*link, add(onward.cost, link.weight)))
+        self.network.outgoing(node).filter_map(move |link| {
+            let onward = if hops == 0 { CLOSED } else { self.cost(link.node, after(hops, 1)) };
+            (onward != CLOSED && self.query.may_follow(&self.network, &link))
+                .then(|| (link, add(onward, link.weight)))
         })
     }
 }

@@ -2,10 +2,23 @@
 
 use solverd_api::{Budget, Reservation, Stop};
 
-use super::{Label, Query};
+use super::Query;
 use crate::arrays::{NONE, bytes_of, cover, filled};
-use crate::network::Network;
-use crate::weight::add;
+use crate::network::{Link, Network};
+use crate::weight::{CLOSED, add};
+
+/// A node's cost to the target, and its first step there.
+#[derive(Clone, Copy, Debug)]
+struct Label {
+    cost: u64,
+    next: u32,
+    edge: u32,
+}
+
+impl Label {
+    const UNREACHED: Self = Self { cost: CLOSED, next: NONE, edge: NONE };
+    const TARGET: Self = Self { cost: 0, ..Self::UNREACHED };
+}
 
 /// A way to the target that is cheaper than all those with fewer hops.
 #[derive(Clone, Copy, Debug)]
@@ -48,13 +61,13 @@ impl HopTable {
             };
             for (next, entry) in std::mem::take(&mut improved) {
                 let onward = table.entries[entry].label.cost;
-                for link in network.incoming.of(next) {
+                for link in network.incoming(next) {
                     meter.tick()?;
                     let label = Label { cost: add(onward, link.weight), next, edge: link.edge };
-                    let is_usable = query.allows(link) && has_room(link.node);
+                    let is_usable = query.allows(&link) && has_room(link.node);
                     if is_usable
                         && table.offer(link.node, label, hops)
-                        && !network.zones.contains(link.node)
+                        && !network.is_zone(link.node)
                     {
                         improved.push((link.node, table.entries.len() - 1));
                     }
@@ -88,7 +101,18 @@ impl HopTable {
         true
     }
 
-    pub fn label(&self, node: u32, hops: u32) -> Label {
+    /// `CLOSED` if the node has no way to the target in at most `hops`.
+    pub fn cost(&self, node: u32, hops: u32) -> u64 {
+        self.label(node, hops).cost
+    }
+
+    /// The first step of that way, if it has one.
+    pub fn step(&self, node: u32, hops: u32) -> Option<Link> {
+        let Label { cost, next, edge } = self.label(node, hops);
+        (next != NONE).then(|| Link { node: next, edge, weight: cost - self.cost(next, hops - 1) })
+    }
+
+    fn label(&self, node: u32, hops: u32) -> Label {
         let mut at = self.cheapest[node as usize];
         while let Some(entry) = self.entries.get(at as usize) {
             if entry.hops <= hops {
@@ -109,7 +133,7 @@ fn least_hops_from(network: &Network, source: u32, budget: &Budget) -> Result<Ve
     let mut queue = std::collections::VecDeque::from([source]);
     hops[source as usize] = 0;
     while let Some(node) = queue.pop_front() {
-        for link in network.outgoing.of(node) {
+        for link in network.outgoing(node) {
             meter.tick()?;
             if hops[link.node as usize] == NONE {
                 hops[link.node as usize] = hops[node as usize] + 1;

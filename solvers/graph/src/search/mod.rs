@@ -2,9 +2,13 @@
 
 mod alternatives;
 mod buckets;
+mod costs;
 mod guide;
+mod heaps;
 mod hops;
+mod packed;
 mod paths;
+mod penalties;
 mod query;
 mod radix;
 pub mod textbook;
@@ -17,7 +21,6 @@ pub use alternatives::Alternatives;
 pub use guide::{Guide, Trees};
 pub use paths::Paths;
 pub use query::Query;
-pub use tree::Label;
 pub use walks::Walks;
 
 use crate::arrays::{bytes_of, cover};
@@ -31,6 +34,11 @@ const LONGEST_WALK: usize = 1 << 21;
 pub trait Routes: Send {
     /// Finds the next route and gives its cost. After an error the search can't go on.
     fn advance(&mut self, budget: &Budget) -> Result<Option<u64>>;
+
+    /// Whether nearly every advance takes well under a microsecond.
+    fn is_quick(&self) -> bool {
+        false
+    }
 
     /// Spells out the route that was found last.
     fn trace(&self, route: &mut Route, budget: &Budget) -> Result<()>;

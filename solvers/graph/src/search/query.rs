@@ -31,6 +31,10 @@ impl Query {
         Self { from, to, avoid, avoid_edges, max_cost: u64::MAX, max_hops: UNLIMITED, empty: false }
     }
 
+    pub(crate) fn avoids_nothing(&self) -> bool {
+        self.avoid.is_empty() && self.avoid_edges.is_empty()
+    }
+
     /// Whether neither the link's edge nor its node is avoided.
     #[inline]
     pub(crate) fn allows(&self, link: &Link) -> bool {
@@ -40,6 +44,6 @@ impl Query {
     /// Whether a route may take an outgoing link: the only zone that it may enter is its target.
     #[inline]
     pub(crate) fn may_follow(&self, network: &Network, link: &Link) -> bool {
-        self.allows(link) && (link.node == self.to || !network.zones.contains(link.node))
+        self.allows(link) && (link.node == self.to || !network.is_zone(link.node))
     }
 }

@@ -56,12 +56,11 @@ pub fn astar(
         if costs.len() == k {
             break;
         }
-        if !std::mem::take(&mut is_start) && network.zones.contains(node) {
+        if !std::mem::take(&mut is_start) && network.is_zone(node) {
             continue;
         }
-        let links = network.outgoing.of(node);
-        effort.expand(links.len() * size_of::<(u64, u64, u32)>())?;
-        for link in links.iter().filter(|link| query.may_follow(network, link)) {
+        effort.expand(network.degree(node) * size_of::<(u64, u64, u32)>())?;
+        for link in network.outgoing(node).filter(|link| query.may_follow(network, link)) {
             effort.spend(1)?;
             let (cost, estimate) = (add(cost, link.weight), estimates[link.node as usize]);
             if estimate != CLOSED {
@@ -76,13 +75,13 @@ fn distances(network: &Network, query: &Query, effort: &mut Effort<'_>) -> Resul
     let _memory = effort.budget().reserve(network.node_count() * DIJKSTRA_BYTES_PER_NODE)?;
     let mut distances = filled(network.node_count(), CLOSED, effort.budget())?;
     let reached = dijkstra_reach(&query.to, |&node| {
-        let is_passable = node == query.to || !network.zones.contains(node);
-        let links = network.incoming.of(node).iter();
+        let is_passable = node == query.to || !network.is_zone(node);
+        let links = network.incoming(node);
         let open = links.filter(move |link| is_passable && query.allows(link));
         open.map(|link| (link.node, u128::from(link.weight)))
     });
     for item in reached {
-        effort.spend(1 + network.incoming.of(item.node).len())?;
+        effort.spend(1 + network.topology.incoming.span(item.node).len())?;
         distances[item.node as usize] = item.total_cost.min(OVERFLOW.into()) as u64;
     }
     Ok(distances)

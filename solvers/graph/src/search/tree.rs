@@ -1,204 +1,170 @@
 //! The tree of shortest paths to one target.
 //!
-//! Dijkstra's algorithm spends its time on mispredicted branches and on waiting for memory. So
-//! nodes are taken a bucket of nearly equal costs at a time, and a bucket's links are relaxed in
-//! one loop without branches. A node whose cost later drops is scanned again, which keeps the
-//! result exact. If that happens too often the search starts over with one cost to a bucket,
-//! which is Dijkstra's own order.
+//! Each node's step follows from the costs alone, so ties fall the same way however the costs
+//! were found. It is the first link that fits the node's cost and leads to a cheaper node, and is
+//! looked for only when a search asks.
 
-use solverd_api::{Budget, Meter, Reservation, Stop};
+use std::collections::VecDeque;
 
-use super::Query;
-use super::buckets::{Buckets, Reached};
-use crate::arrays::{NONE, bytes_of, filled};
+use solverd_api::{Budget, Reservation, Stop};
+
+use super::buckets::Reached;
+use super::packed::{Costs, Notes};
+use super::{Query, costs};
+use crate::arrays::filled;
 use crate::network::{Link, Network};
 use crate::weight::{CLOSED, add_weight};
 
-/// A bucket is this many typical weights wide, over the mean number of links at a node.
-const BUCKET_WIDTH: u64 = 8;
-const MOST_SCANS_PER_LINK: usize = 3;
-const LINKS_AT_ONCE: usize = 256;
+/// A node's step is still to be looked for.
+const UNKNOWN: u32 = 0;
 
-/// Most nodes have no more links than this, and are copied without a loop.
-const USUAL_LINKS: usize = 4;
+/// A node's best ways all begin at no cost, and it is waiting to be given one of them.
+const LEVEL: u32 = 1;
 
-/// A node's cost to the target, and its first step there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Label {
-    pub cost: u64,
-    pub next: u32,
-    pub edge: u32,
-}
+/// A node's step is its first outgoing slot. Later slots have the numbers after it.
+const FIRST_SLOT: u32 = 2;
 
-impl Label {
-    pub(super) const UNREACHED: Self = Self { cost: CLOSED, next: NONE, edge: NONE };
-    pub(super) const TARGET: Self = Self { cost: 0, ..Self::UNREACHED };
-
-    #[inline]
-    pub fn reaches(self) -> bool {
-        self.cost != CLOSED
-    }
-
-    #[inline]
-    pub fn has_step(self) -> bool {
-        self.next != NONE
-    }
-}
-
+/// Its methods take the network and a query with the target and lists that it was made for.
 #[derive(Debug)]
 pub struct Tree {
-    labels: Vec<Label>,
+    costs: Costs,
+    steps: Notes,
     pub memory: Reservation,
 }
 
 impl Tree {
-    /// `price` gives each link's weight, below `OVERFLOW`.
-    pub fn new(
-        network: &Network,
-        query: &Query,
-        price: impl Fn(&Link) -> u64,
-        budget: &Budget,
-    ) -> Result<Self, Stop> {
-        let (nodes, links) = (network.node_count(), network.link_count());
-        let mut memory = budget.reserve(nodes * (size_of::<Label>() + size_of::<Reached>()))?;
-        let width =
-            network.typical_weight.saturating_mul(BUCKET_WIDTH) / (links / nodes + 1) as u64;
-        let mut shift = width.max(1).ilog2();
-        loop {
-            let mut growth = Growth {
-                network,
-                query,
-                labels: filled(nodes, Label::UNREACHED, budget)?,
-                queue: Buckets::new(shift),
-                links: [Link::default(); _],
-                owners: [0; _],
-            };
-            if growth.run(&price, budget)? {
-                memory.resize(bytes_of(&growth.labels))?;
-                return Ok(Self { labels: growth.labels, memory });
-            }
-            shift = 0;
+    pub fn new(network: &Network, query: &Query, budget: &Budget) -> Result<Self, Stop> {
+        let nodes = network.node_count();
+        let memory = budget.reserve(nodes * (size_of::<u64>() + size_of::<Reached>()))?;
+        let costs = costs::to_target(network, query, budget)?;
+        let steps = Notes::new(nodes, FIRST_SLOT + network.topology.widest, budget)?;
+        let mut tree = Self { costs, steps, memory };
+        // Sums that stop at their limit leave nodes level too.
+        if network.may_overflow {
+            tree.cross_levels(0..nodes as u32, network, query, budget)?;
+        } else {
+            tree.cross_levels(network.free_ends.iter(), network, query, budget)?;
         }
+        tree.memory.resize(tree.bytes())?;
+        Ok(tree)
     }
 
+    /// `CLOSED` if the node has no way to the target.
     #[inline]
-    pub fn label(&self, node: u32) -> Label {
-        self.labels[node as usize]
+    pub fn cost(&self, node: u32) -> u64 {
+        self.costs.get(node)
+    }
+
+    /// The first step of the node's way to the target, if it has one and isn't there.
+    #[inline]
+    pub fn step(&self, node: u32, network: &Network, query: &Query) -> Option<Link> {
+        let mut step = self.steps.get(node);
+        if step == UNKNOWN {
+            step = self.descent(node, network, query)?;
+            self.steps.set(node, step);
+        }
+        Some(network.link(node, network.topology.outgoing.of(node)[(step - FIRST_SLOT) as usize]))
+    }
+
+    fn descent(&self, node: u32, network: &Network, query: &Query) -> Option<u32> {
+        let cost = Some(self.cost(node)).filter(|cost| (1..CLOSED).contains(cost))?;
+        self.fitting(node, network, query, |next| self.cost(next) < cost)
+    }
+
+    /// The number of the first slot that fits the node's cost and leads to a wanted node.
+    #[inline]
+    fn fitting(
+        &self,
+        node: u32,
+        network: &Network,
+        query: &Query,
+        is_wanted: impl Fn(u32) -> bool,
+    ) -> Option<u32> {
+        let found = network.topology.outgoing.of(node).iter().position(|&slot| {
+            let (link, onward) = (network.link(node, slot), self.cost(slot.node));
+            onward != CLOSED
+                && add_weight(onward, link.weight) == self.cost(node)
+                && is_wanted(link.node)
+                && query.may_follow(network, &link)
+        });
+        Some(FIRST_SLOT + found? as u32)
+    }
+
+    /// Gives steps to those of `nodes` that have no descent. A breadth-first search leads each in
+    /// the fewest hops to a node that has one, or to the target, so the steps close no cycle.
+    fn cross_levels(
+        &self,
+        nodes: impl Iterator<Item = u32>,
+        network: &Network,
+        query: &Query,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
+        let (mut level, mut meter) = (Vec::new(), budget.meter(4096));
+        let is_level = |node: u32| self.steps.get(node) == LEVEL;
+        for node in nodes {
+            meter.spend(1 + network.degree(node))?;
+            if node != query.to
+                && self.cost(node) != CLOSED
+                && self.step(node, network, query).is_none()
+            {
+                self.steps.set(node, LEVEL);
+                level.push(node);
+            }
+        }
+        let mut queue = VecDeque::new();
+        for node in level {
+            meter.spend(1 + network.degree(node))?;
+            queue.extend(
+                self.fitting(node, network, query, |next| !is_level(next)).map(|step| (node, step)),
+            );
+        }
+        for &(node, step) in &queue {
+            meter.tick()?;
+            self.steps.set(node, step);
+        }
+        while let Some((next, _)) = queue.pop_front() {
+            for link in network.incoming(next) {
+                meter.tick()?;
+                let fits = add_weight(self.cost(next), link.weight) == self.cost(link.node)
+                    && query.may_follow(network, &Link { node: next, ..link });
+                if fits
+                    && is_level(link.node)
+                    && let Some(step) = self.fitting(link.node, network, query, |to| to == next)
+                {
+                    self.steps.set(link.node, step);
+                    queue.push_back((link.node, step));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Each node's hops to the target along the tree; 0 if it has no way there.
-    pub fn depths(&self, budget: &Budget) -> Result<Vec<u32>, Stop> {
-        let mut depths = filled(self.labels.len(), 0, budget)?;
+    pub fn depths(
+        &self,
+        network: &Network,
+        query: &Query,
+        budget: &Budget,
+    ) -> Result<Vec<u32>, Stop> {
+        let mut depths = filled(network.node_count(), 0, budget)?;
         let (mut waiting, mut meter) = (Vec::new(), budget.meter(4096));
-        for mut node in 0..self.labels.len() {
+        for mut node in 0..network.node_count() as u32 {
             meter.tick()?;
-            while depths[node] == 0 && self.labels[node].has_step() {
-                meter.tick()?;
+            while depths[node as usize] == 0
+                && let Some(step) = self.step(node, network, query)
+            {
+                meter.spend(network.degree(node))?;
                 waiting.push(node);
-                node = self.labels[node].next as usize;
+                node = step.node;
             }
-            for (earlier, depth) in waiting.drain(..).rev().zip(depths[node] + 1..) {
-                depths[earlier] = depth;
+            for (earlier, depth) in waiting.drain(..).rev().zip(depths[node as usize] + 1..) {
+                depths[earlier as usize] = depth;
             }
         }
         Ok(depths)
     }
 
     pub fn bytes(&self) -> usize {
-        bytes_of(&self.labels)
-    }
-}
-
-struct Growth<'a> {
-    network: &'a Network,
-    query: &'a Query,
-    labels: Vec<Label>,
-    queue: Buckets,
-    /// The links into some nodes of a bucket, and for each the place of its node among them.
-    links: [Link; LINKS_AT_ONCE + USUAL_LINKS],
-    owners: [u8; LINKS_AT_ONCE + USUAL_LINKS],
-}
-
-impl Growth<'_> {
-    /// Says whether it finished without scanning too much.
-    fn run(&mut self, price: impl Fn(&Link) -> u64, budget: &Budget) -> Result<bool, Stop> {
-        let target = self.query.to;
-        if !self.query.avoid.contains(target) {
-            self.labels[target as usize] = Label::TARGET;
-            self.queue.push(Reached { cost: 0, node: target });
-        }
-        let (mut batch, mut scanned, mut meter) = (Vec::new(), 0, budget.meter(8192));
-        while self.queue.take(&mut batch).is_some() {
-            for nodes in batch.chunks(LINKS_AT_ONCE / USUAL_LINKS) {
-                scanned += self.scan(nodes, &price, &mut meter)?;
-            }
-            if scanned > MOST_SCANS_PER_LINK * self.network.link_count() {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    /// Relaxes the links into `nodes`, and says how many there were.
-    fn scan(
-        &mut self,
-        nodes: &[Reached],
-        price: impl Fn(&Link) -> u64,
-        meter: &mut Meter<'_>,
-    ) -> Result<usize, Stop> {
-        let incoming = &self.network.incoming;
-        let mut spans = [[0; 2]; LINKS_AT_ONCE / USUAL_LINKS];
-        for (span, reached) in spans.iter_mut().zip(nodes) {
-            let node = reached.node as usize;
-            let (start, end) = (incoming.starts[node], incoming.starts[node + 1]);
-            *span = [start, (end - start) * u32::from(self.labels[node].cost == reached.cost)];
-        }
-        let (mut count, mut scanned) = (0, 0);
-        for (&[start, length], owner) in spans[..nodes.len()].iter().zip(0..) {
-            let (start, length) = (start as usize, length as usize);
-            scanned += length;
-            if length <= USUAL_LINKS
-                && let Some(links) = incoming.links.get(start..start + USUAL_LINKS)
-            {
-                self.links[count..][..USUAL_LINKS].copy_from_slice(links);
-                self.owners[count..][..USUAL_LINKS].fill(owner);
-                count += length;
-            } else {
-                for link in &incoming.links[start..start + length] {
-                    meter.tick()?;
-                    self.relax(nodes[usize::from(owner)], link, &price);
-                }
-            }
-        }
-        // A bit for each link that lowers a cost. Nothing here waits for an earlier label's load.
-        let mut gains = [0_u64; LINKS_AT_ONCE / 64];
-        let groups = self.links[..count].chunks(64).zip(self.owners.chunks(64));
-        for (bits, (links, owners)) in gains.iter_mut().zip(groups) {
-            *bits = links.iter().zip(owners).rfold(0, |bits, (link, &owner)| {
-                let cost = add_weight(nodes[usize::from(owner)].cost, price(link));
-                2 * bits + u64::from(cost < self.labels[link.node as usize].cost)
-            });
-        }
-        for (group, mut bits) in gains.into_iter().enumerate() {
-            while bits != 0 {
-                let place = 64 * group + bits.trailing_zeros() as usize;
-                let link = self.links[place];
-                self.relax(nodes[usize::from(self.owners[place])], &link, &price);
-                bits &= bits - 1;
-            }
-        }
-        meter.spend(nodes.len() + count).map(|()| scanned)
-    }
-
-    #[inline(always)]
-    fn relax(&mut self, owner: Reached, link: &Link, price: impl Fn(&Link) -> u64) {
-        let cost = add_weight(owner.cost, price(link));
-        let label = &mut self.labels[link.node as usize];
-        if cost < label.cost && self.query.allows(link) {
-            *label = Label { cost, next: owner.node, edge: link.edge };
-            if !self.network.zones.contains(link.node) {
-                self.queue.push(Reached { cost, node: link.node });
-            }
-        }
+        self.costs.bytes() + self.steps.bytes()
     }
 }

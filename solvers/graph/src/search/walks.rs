@@ -1,20 +1,26 @@
 //! The shortest walks, by Eppstein's algorithm.
 //!
 //! A walk follows the tree except for a list of sidetracks, each of which adds a known extra
-//! cost. A persistent heap for each place holds the best sidetrack of every place on its way to
-//! the target. Heaps are built only for places that a walk has come to.
+//! cost. The sidetracks of a short run of places along the tree make one sorted list, and a
+//! persistent heap for a place holds the head of every list on its way to the target. Heaps are
+//! built only along the ways that walks have taken.
 
 use foldhash::HashMap;
 use solverd_api::{Budget, Reservation, Result, Stop};
 
+use super::heaps::{EMPTY, Heaps};
 use super::query::after;
 use super::radix::RadixQueue;
 use super::{Guide, Route, Routes, exact};
 use crate::arrays::{NONE, bytes_of, cover};
 use crate::network::Link;
 
-/// The heap with nothing in it, at the start of the arena.
-const EMPTY: u32 = 0;
+/// A run ends with this many places or sidetracks. Longer runs make smaller heaps, but a walk that
+/// lands inside one lists the rest of it again.
+const RUN: usize = 12;
+
+/// A shorter queue isn't worth thinning.
+const LEAST_CROWD: usize = 4096;
 
 /// A node, and the hops that a walk has left there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,33 +35,27 @@ impl Place {
     }
 }
 
-/// A place's sidetracks lie together, cheapest first.
+/// A run's sidetracks lie together, cheapest first.
 #[derive(Clone, Copy, Debug)]
 struct Sidetrack {
     extra: u64,
     from: Place,
-    link: Link,
+    to: u32,
+    edge: u32,
     is_last: bool,
     /// The heap of the place that it leads to, once that is known.
     onward: u32,
 }
 
-/// A node of a leftist heap.
-#[derive(Clone, Copy, Debug, Default)]
-struct Branch {
-    extra: u64,
-    sidetrack: u32,
-    children: [u32; 2],
-    rank: u32,
-}
-
-/// An earlier walk with one more sidetrack.
+/// An earlier walk with one more sidetrack. The queue holds many, so they are kept small.
 #[derive(Clone, Copy, Debug)]
 struct Candidate {
     walk: u32,
-    sidetrack: u32,
-    branch: u32,
+    /// The sidetrack, or `TOP_OF` plus a heap that has it on top.
+    choice: u32,
 }
+
+const TOP_OF: u32 = 1 << 31;
 
 /// A walk that was found: the walk that it extends, and its last sidetrack.
 #[derive(Clone, Copy, Debug)]
@@ -67,13 +67,22 @@ struct Found {
 pub struct Walks {
     guide: Guide,
     sidetracks: Vec<Sidetrack>,
-    branches: Vec<Branch>,
-    heaps: HashMap<Place, u32>,
+    heaps: Heaps,
+    /// For the first place of each run.
+    heap_of: HashMap<Place, u32>,
+    /// Room for the places that have no heap yet, each with the edge of its step.
+    unknown: Vec<(Place, u32)>,
     /// It keeps ties in order, which keeps walks short where cycles are free.
     queue: RadixQueue<Candidate>,
+    /// No walk that is wanted costs more.
+    ceiling: u64,
+    /// The length at which the queue is next thinned.
+    crowd: usize,
     found: Vec<Found>,
-    /// The last walk found. Its successors are queued only when another is wanted.
-    latest: Option<(u64, Candidate)>,
+    most_found: usize,
+    /// The last walk's cost, and the heap that its last sidetrack came from. Its successors are
+    /// queued only when another walk is wanted.
+    latest: Option<(u64, u32)>,
     memory: Reservation,
 }
 
@@ -83,13 +92,17 @@ impl Walks {
         let skips_empty = query.from == query.to && !query.empty;
         let mut queue = RadixQueue::new();
         if let Some(shortest) = guide.distance(query.from) {
-            queue.push(shortest.cost, Candidate { walk: NONE, sidetrack: NONE, branch: EMPTY });
+            queue.push(shortest, Candidate { walk: NONE, choice: TOP_OF + EMPTY });
         }
         let mut walks = Self {
+            ceiling: query.max_cost,
+            crowd: LEAST_CROWD,
+            most_found: usize::MAX,
             guide,
             sidetracks: Vec::new(),
-            branches: vec![Branch::default()],
-            heaps: HashMap::default(),
+            heaps: Heaps::new(),
+            heap_of: HashMap::default(),
+            unknown: Vec::new(),
             queue,
             found: Vec::new(),
             latest: None,
@@ -101,150 +114,164 @@ impl Walks {
         Ok(walks)
     }
 
+    /// Ends the list after `k` more walks, which saves keeping the candidates for later ones.
+    pub fn at_most(self, k: usize) -> Self {
+        Self { most_found: self.found.len().saturating_add(k), ..self }
+    }
+
     fn start(&self) -> Place {
         Place { node: self.guide.query.from, hops: self.guide.query.max_hops }
     }
 
-    fn queue_successors(
-        &mut self,
-        cost: u64,
-        latest: Candidate,
-        budget: &Budget,
-    ) -> Result<(), Stop> {
+    fn queue_successors(&mut self, cost: u64, heap: u32, budget: &Budget) -> Result<(), Stop> {
         let this = self.found.len() as u32 - 1;
+        let latest = self.found[this as usize];
         let Some(&sidetrack) = self.sidetracks.get(latest.sidetrack as usize) else {
             let heap = self.heap_at_start(budget)?;
-            self.queue_branch(cost, this, heap);
+            self.queue_top(cost, this, heap);
             return Ok(());
         };
         let without = cost - sidetrack.extra;
-        for child in self.branches[latest.branch as usize].children {
-            self.queue_branch(without, latest.walk, child);
+        for child in self.heaps.children(heap) {
+            self.queue_top(without, latest.extends, child);
         }
         if !sidetrack.is_last {
             let next = latest.sidetrack + 1;
             let cost = without + self.sidetracks[next as usize].extra;
-            self.queue.push(cost, Candidate { sidetrack: next, branch: EMPTY, ..latest });
+            self.offer(cost, Candidate { walk: latest.extends, choice: next });
         }
         let onward = match sidetrack.onward {
-            NONE => self.heap_at(sidetrack.from.then(sidetrack.link.node), budget)?,
+            NONE => self.heap_at(sidetrack.from.then(sidetrack.to), budget)?,
             known => known,
         };
         self.sidetracks[latest.sidetrack as usize].onward = onward;
-        self.queue_branch(cost, this, onward);
+        self.queue_top(cost, this, onward);
         Ok(())
     }
 
     #[inline]
-    fn queue_branch(&mut self, cost: u64, walk: u32, branch: u32) {
-        if branch != EMPTY {
-            let Branch { extra, sidetrack, .. } = self.branches[branch as usize];
-            self.queue.push(cost + extra, Candidate { walk, sidetrack, branch });
+    fn offer(&mut self, cost: u64, candidate: Candidate) {
+        if cost <= self.ceiling {
+            self.queue.push(cost, candidate);
+        }
+    }
+
+    fn thin_queue(&mut self) {
+        let wanted = self.most_found - self.found.len();
+        if self.queue.len() > self.crowd.max(wanted) {
+            self.ceiling = self.queue.thin(wanted).unwrap_or(self.ceiling);
+            self.crowd = LEAST_CROWD + self.queue.len() + self.queue.len() / 8;
+        }
+    }
+
+    #[inline]
+    fn queue_top(&mut self, cost: u64, walk: u32, heap: u32) {
+        if let Some((extra, _)) = self.heaps.top(heap) {
+            self.offer(cost + extra, Candidate { walk, choice: TOP_OF + heap });
         }
     }
 
     /// A walk may leave its target at the start even if that is a zone.
     fn heap_at_start(&mut self, budget: &Budget) -> Result<u32, Stop> {
-        match self.start() {
-            start if start.node == self.guide.query.to => Ok(self.add_sidetracks(start, EMPTY)),
-            start => self.heap_at(start, budget),
+        let start = self.start();
+        if start.node != self.guide.query.to {
+            return self.heap_at(start, budget);
         }
+        self.list_sidetracks(start, NONE);
+        Ok(self.end_run(0, EMPTY))
     }
 
     fn heap_at(&mut self, mut place: Place, budget: &Budget) -> Result<u32, Stop> {
-        let (mut unknown, mut meter) = (Vec::new(), budget.meter(1024));
+        let (mut unknown, mut meter) = (std::mem::take(&mut self.unknown), budget.meter(1024));
         let mut heap = loop {
-            meter.tick()?;
-            if let Some(&heap) = self.heaps.get(&place) {
+            meter.spend(1 + self.guide.network.degree(place.node))?;
+            if let Some(&heap) = self.heap_of.get(&place) {
                 break heap;
             }
             self.guide.prepare(place.node, place.hops, budget)?;
-            let label = self.guide.label(place.node, place.hops);
-            if label.has_step() || !self.guide.network.zones.contains(place.node) {
-                unknown.push(place);
-            }
-            if !label.has_step() {
+            let Some(step) = self.guide.step(place.node, place.hops) else {
+                unknown.extend((!self.guide.network.is_zone(place.node)).then_some((place, NONE)));
                 break EMPTY;
-            }
-            place = place.then(label.next);
+            };
+            unknown.push((place, step.edge));
+            place = place.then(step.node);
         };
-        self.heaps.reserve(unknown.len());
-        for &place in unknown.iter().rev() {
-            meter.spend(1 + self.guide.network.outgoing.of(place.node).len())?;
-            heap = self.add_sidetracks(place, heap);
-            self.heaps.insert(place, heap);
-            if self.heaps.len().is_multiple_of(64) {
-                self.cover_memory()?;
+        let (mut first, mut places) = (self.sidetracks.len(), 0);
+        while let Some((place, step)) = unknown.pop() {
+            meter.spend(1 + self.guide.network.degree(place.node))?;
+            self.list_sidetracks(place, step);
+            places += 1;
+            if unknown.is_empty() || places.max(self.sidetracks.len() - first) >= RUN {
+                heap = self.end_run(first, heap);
+                (first, places) = (self.sidetracks.len(), 0);
+                self.heap_of.insert(place, heap);
+                if self.heap_of.len().is_multiple_of(16) {
+                    self.cover_memory()?;
+                }
             }
         }
+        self.unknown = unknown;
         Ok(heap)
     }
 
-    fn add_sidetracks(&mut self, from: Place, heap: u32) -> u32 {
-        let (first, label) = (self.sidetracks.len(), self.guide.label(from.node, from.hops));
-        let ways = self.guide.ways_on(from.node, from.hops);
-        self.sidetracks.extend(ways.filter(|(link, _)| link.edge != label.edge).map(
-            |(link, cost)| Sidetrack {
-                extra: cost - label.cost,
-                from,
-                link,
-                is_last: false,
-                onward: NONE,
-            },
-        ));
-        let added = &mut self.sidetracks[first..];
-        added.sort_unstable_by_key(|sidetrack| (sidetrack.extra, sidetrack.link.edge));
-        let Some(last) = added.last_mut() else {
+    /// Lists all the ways on but the edge `step`.
+    fn list_sidetracks(&mut self, from: Place, step: u32) {
+        let least = self.guide.cost(from.node, from.hops);
+        let ways = self.guide.ways_on(from.node, from.hops).filter(|(link, _)| link.edge != step);
+        ways.for_each(|(Link { node: to, edge, .. }, cost)| {
+            let extra = cost - least;
+            self.sidetracks.push(Sidetrack { extra, from, to, edge, is_last: false, onward: NONE });
+        });
+    }
+
+    /// Makes a list of the sidetracks from `first` on, and gives `heap` with that list's head.
+    fn end_run(&mut self, first: usize, heap: u32) -> u32 {
+        let list = &mut self.sidetracks[first..];
+        list.sort_by_key(|sidetrack| sidetrack.extra);
+        let Some(last) = list.last_mut() else {
             return heap;
         };
         last.is_last = true;
-        let extra = added[0].extra;
-        self.insert(heap, extra, first as u32)
-    }
-
-    /// A heap like `heap` with one more sidetrack. Only its right spine is copied.
-    fn insert(&mut self, heap: u32, extra: u64, sidetrack: u32) -> u32 {
-        let top = self.branches[heap as usize];
-        let branch = if heap == EMPTY || extra <= top.extra {
-            Branch { extra, sidetrack, children: [heap, EMPTY], rank: 1 }
-        } else {
-            let mut children = [top.children[0], self.insert(top.children[1], extra, sidetrack)];
-            let [left, right] = children.map(|child| self.branches[child as usize].rank);
-            if left < right {
-                children.reverse();
-            }
-            Branch { children, rank: left.min(right) + 1, ..top }
-        };
-        self.branches.push(branch);
-        self.branches.len() as u32 - 1
+        self.heaps.insert(heap, list[0].extra, first as u32)
     }
 
     fn cover_memory(&mut self) -> Result<(), Stop> {
-        if self.sidetracks.len().max(self.branches.len()) > (NONE / 2) as usize {
+        if self.sidetracks.len().max(self.heaps.len()) > (TOP_OF / 2) as usize {
             return Err(Stop::TooLarge);
         }
-        let lists = bytes_of(&self.sidetracks) + bytes_of(&self.branches) + bytes_of(&self.found);
-        let heaps = self.heaps.capacity() * size_of::<(Place, u64)>();
+        let lists = bytes_of(&self.sidetracks) + bytes_of(&self.found);
+        let heaps = self.heaps.bytes() + self.heap_of.capacity() * size_of::<(Place, u64)>();
         cover(&mut self.memory, lists + heaps + self.queue.bytes())
     }
 }
 
 impl Routes for Walks {
     fn advance(&mut self, budget: &Budget) -> Result<Option<u64>> {
-        if let Some((cost, latest)) = self.latest.take() {
-            self.queue_successors(cost, latest, budget)?;
+        if self.found.len() == self.most_found {
+            return Ok(None);
         }
-        let max_cost = self.guide.query.max_cost;
-        let Some((cost, next)) = self.queue.pop().filter(|&(cost, _)| cost <= max_cost) else {
+        if let Some((cost, heap)) = self.latest.take() {
+            self.queue_successors(cost, heap, budget)?;
+        }
+        let Some((cost, next)) = self.queue.pop() else {
             return Ok(None);
         };
-        self.found.push(Found { extends: next.walk, sidetrack: next.sidetrack });
+        let (heap, sidetrack) = match next.choice.checked_sub(TOP_OF) {
+            Some(heap) => (heap, self.heaps.top(heap).map_or(NONE, |(_, sidetrack)| sidetrack)),
+            None => (EMPTY, next.choice),
+        };
+        self.found.push(Found { extends: next.walk, sidetrack });
         if self.found.len().is_multiple_of(256) {
             budget.check()?;
+            self.thin_queue();
             self.cover_memory()?;
         }
-        self.latest = Some((exact(cost)?, next));
+        self.latest = Some((exact(cost)?, heap));
         Ok(Some(cost))
+    }
+
+    fn is_quick(&self) -> bool {
+        true
     }
 
     fn trace(&self, route: &mut Route, budget: &Budget) -> Result<()> {
@@ -256,9 +283,14 @@ impl Routes for Walks {
         let mut place = self.start();
         loop {
             let step = match sidetracks.pop_if(|sidetrack| sidetrack.from == place) {
-                Some(sidetrack) => sidetrack.link,
-                None if place.node == self.guide.query.to => return Ok(()),
-                None => self.guide.step(place.node, place.hops),
+                Some(&Sidetrack { extra, to, edge, .. }) => {
+                    let cost = |place: Place| self.guide.cost(place.node, place.hops);
+                    Link { node: to, edge, weight: extra + cost(place) - cost(place.then(to)) }
+                }
+                None => match self.guide.step(place.node, place.hops) {
+                    Some(step) => step,
+                    None => return Ok(()),
+                },
             };
             route.push(step, budget)?;
             place = place.then(step.node);

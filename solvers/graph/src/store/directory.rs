@@ -13,6 +13,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use solverd_api::{Budget, Error, Reservation, Result, Turn, Turnstile};
 
 use super::file::failure;
+use super::handle::{Handle, Synced};
+use crate::arrays::with_room;
 
 const EXTENSION: &str = ".graph";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
@@ -20,9 +22,8 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 /// Leaves room in a file name for the extension, and for the mark of a damaged file.
 const LONGEST_STEM: usize = 228;
 
-/// How much is read, or left unsynced, between two looks at the budget.
+/// How much is read between two looks at the budget.
 const READ_BYTES: u64 = 1 << 20;
-const SYNC_BYTES: usize = 8 << 20;
 
 /// Tells a file from those that replace it, for as long as it is held open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,21 +42,20 @@ impl From<fs::Metadata> for Identity {
 /// An open file, whose inode can't be given to another.
 #[derive(Debug)]
 pub struct Held {
-    file: File,
+    file: Handle,
     pub identity: Identity,
 }
 
 impl Held {
     fn new(file: File) -> io::Result<Self> {
-        Ok(Self { identity: file.metadata()?.into(), file })
+        Ok(Self { identity: file.metadata()?.into(), file: file.into() })
     }
 
     /// The first `most` bytes of a file that was just opened.
     pub fn read(&self, most: u64, budget: &Budget) -> Result<(Vec<u8>, Reservation)> {
         let length = self.identity.length.min(most);
         let memory = budget.reserve(length as usize)?;
-        let (mut bytes, mut rest) =
-            (Vec::with_capacity(length as usize), (&self.file).take(length));
+        let (mut bytes, mut rest) = (with_room(length as usize), (&*self.file).take(length));
         while (&mut rest).take(READ_BYTES).read_to_end(&mut bytes).map_err(failure)? > 0 {
             budget.check()?;
         }
@@ -169,19 +169,23 @@ impl Lock<'_> {
     ) -> Result<Held> {
         // One name will do under the lock, and what a crash leaves is simply overwritten.
         let incoming = self.directory.path.join("incoming");
-        let replace = || {
-            let file = private_file().open(&incoming).map_err(failure)?;
-            write(&mut Synced { file: &file, unsynced: 0 })?;
-            let held = file.sync_all().and_then(|()| Held::new(file)).map_err(failure)?;
+        let file = Handle::from(private_file().open(&incoming).map_err(failure)?);
+        let _old = self.hold(name);
+        let replace = || -> Result<Identity> {
+            write(&mut Synced::new(&file))?;
+            let metadata = file.sync_all().and_then(|()| file.metadata()).map_err(failure)?;
             budget.check()?;
             fs::rename(&incoming, self.directory.path_of(name)).map_err(failure)?;
-            Ok(held)
+            Ok(Identity::from(metadata))
         };
-        replace().inspect(|_| self.sync()).inspect_err(|_| _ = fs::remove_file(&incoming))
+        let identity = replace().inspect_err(|_| _ = fs::remove_file(&incoming))?;
+        self.sync();
+        Ok(Held { file, identity })
     }
 
     /// Says whether there was such a file.
     pub fn remove(&self, name: &str) -> Result<bool> {
+        let _old = self.hold(name);
         let removed = if_found(fs::remove_file(self.directory.path_of(name)))?;
         self.sync();
         Ok(removed.is_some())
@@ -196,28 +200,13 @@ impl Lock<'_> {
         }
     }
 
+    /// Leaves the freeing of a file that is about to lose its name to its [`Handle`].
+    fn hold(&self, name: &str) -> Option<Held> {
+        self.directory.open(name).ok()?
+    }
+
     /// Others can already see the change, so a failure here mustn't be reported as no change.
     fn sync(&self) {
         _ = File::open(&self.directory.path).and_then(|directory| directory.sync_all());
-    }
-}
-
-/// Syncs as it goes, so that no single wait for the disk is long.
-struct Synced<'a> {
-    file: &'a File,
-    unsynced: usize,
-}
-
-impl Write for Synced<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.unsynced >= SYNC_BYTES {
-            self.flush()?;
-        }
-        self.file.write(bytes).inspect(|written| self.unsynced += written)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.unsynced = 0;
-        self.file.sync_data()
     }
 }

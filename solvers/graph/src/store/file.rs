@@ -47,7 +47,7 @@ pub fn failure(cause: io::Error) -> Error {
 impl Summary {
     pub fn of(graph: &Graph) -> Self {
         let Shape { format, ways, last_id, ref ids, .. } = *graph.shape;
-        let Weights { places, rounded, .. } = graph.weights;
+        let Weights { places, rounded, .. } = *graph.weights;
         let (nodes, edges) = (graph.node_count() as u32, graph.edge_count() as u32);
         Self { nodes, edges, format, ways, rounded, places, has_ids: ids.is_some(), last_id }
     }
@@ -184,7 +184,10 @@ pub fn read(bytes: &[u8], budget: &Budget) -> Result<Graph> {
         Some(stored.wrapping_sub(1)).filter(|&units| units < OVERFLOW || units == CLOSED)
     })?;
     let ids = summary.has_ids.then(|| reader.names(edge_count, budget)).transpose()?;
-    let shape = Shape { ways, format, nodes, zones, ends, ids, last_id };
+    if !reader.0.is_empty() {
+        return Err(damaged("it goes on after the graph"));
+    }
+    let shape = Shape { ways, format, nodes, zones, ends, ids, last_id, ..Shape::default() };
     Graph::new(Arc::new(shape), Weights { units, places, rounded }, memory)
 }
 
@@ -238,7 +241,7 @@ impl<'a> Reader<'a> {
 
     fn names(&mut self, count: usize, budget: &Budget) -> Result<Names> {
         let ends = self.column(Some(count), budget, |[end]| u32::try_from(end).ok())?;
-        let (mut names, mut start, mut meter) = (Names::default(), 0, budget.meter(1024));
+        let (mut names, mut start, mut meter) = (Names::expecting(count), 0, budget.meter(1024));
         for end in ends {
             meter.tick()?;
             let name = self.take(end.wrapping_sub(std::mem::replace(&mut start, end)) as usize)?;

@@ -1,7 +1,9 @@
 //! Stored graphs, and the ones among them that are in memory.
 
+mod background;
 mod directory;
 pub mod file;
+mod handle;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -10,6 +12,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use dashmap::DashMap;
 use solverd_api::{Budget, Code, Error, Memory, Result, Turnstile, excerpt, suggestion};
 
+use self::background::Background;
 use self::directory::{Directory, Held, Identity, Lock, check_name};
 pub use self::file::Summary;
 use crate::graph::Graph;
@@ -42,13 +45,14 @@ pub struct Store {
     opening: Turnstile,
     clock: AtomicU64,
     memory: Memory,
+    background: Background,
 }
 
 impl Store {
     /// Graphs that aren't in use leave memory when together they hold over half of `memory`.
     pub fn new(path: PathBuf, memory: Memory) -> Self {
-        let (in_memory, opening, clock) = <_>::default();
-        Self { directory: Directory::new(path), in_memory, opening, clock, memory }
+        let (in_memory, opening, clock, background) = <_>::default();
+        Self { directory: Directory::new(path), in_memory, opening, clock, memory, background }
     }
 
     /// The latest version, whichever process wrote it. For a graph in memory that costs one
@@ -100,6 +104,7 @@ impl Store {
     /// What the searches on a graph run on. Building it may push other graphs out of memory.
     pub fn network<'a>(&self, stored: &'a Stored, budget: &Budget) -> Result<&'a Arc<Network>> {
         if let Some(network) = stored.graph.built_network() {
+            self.background.improve(network, &self.memory);
             return Ok(network);
         }
         self.with_room(|| Ok(stored.graph.network(budget)?)).inspect(|_| self.trim())

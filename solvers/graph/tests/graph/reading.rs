@@ -54,6 +54,47 @@ fn files_as_people_save_them_load_as_their_clean_twin() {
 }
 
 #[test]
+fn numbers_of_every_length_read_as_they_do_in_quotes() {
+    let rng = &mut Rng::with_seed(3);
+    for _ in 0..3000 {
+        let (separator, end) =
+            ([" ", ",", ";", "\t"][rng.usize(..4)], ["\n", "\r\n"][rng.usize(..2)]);
+        let mut number = || -> String {
+            let length = if rng.u8(..8) == 0 { rng.usize(1..22) } else { rng.usize(1..10) };
+            let mut character = || match rng.u8(..100) {
+                0 => ['/', ':', 'é', '.'][rng.usize(..4)],
+                _ => rng.digit(10),
+            };
+            (0..length).map(|_| character()).collect()
+        };
+        let rows: Vec<[String; 3]> = (0..4).map(|_| [(); 3].map(|()| number())).collect();
+        let [bare, quoted] = ["", "\""].map(|quote| {
+            let line = |row: &[String; 3]| {
+                row.clone().map(|cell| format!("{quote}{cell}{quote}")).join(separator) + end
+            };
+            let text = ["from", "to", "cost"].join(separator)
+                + end
+                + &rows.iter().map(line).collect::<String>();
+            let read = solverd_graph::read(&text, &Options::default(), &Budget::unlimited());
+            read.map(|(graph, _)| export(&graph))
+        });
+        assert_eq!(bare, quoted, "{rows:?}");
+    }
+}
+
+#[test]
+fn a_weight_reads_the_same_with_an_exponent() {
+    let rng = &mut Rng::with_seed(4);
+    for _ in 0..3000 {
+        let mut digits: Vec<char> =
+            (0..rng.usize(1..18)).map(|_| ['0', rng.digit(10)][rng.usize(..2)]).collect();
+        digits.insert(rng.usize(..=digits.len()), '.');
+        let weight: String = digits.into_iter().collect();
+        assert_eq!(edges(&format!("a b {weight}")), edges(&format!("a b {weight}e0")));
+    }
+}
+
+#[test]
 fn names_that_look_like_syntax_stay_names() {
     for (text, expected) in [
         ("c d 1\na b 2\np q 3", "1,c,d,1 2,a,b,2 3,p,q,3"),

@@ -5,7 +5,7 @@ use solverd_api::{Budget, Code, Memory, Rng};
 use solverd_explain::Effort;
 use solverd_graph::search::textbook::{Heuristic, astar};
 use solverd_graph::search::{Alternatives, Guide, Paths, Query, Route, Routes, Walks};
-use solverd_graph::{Bits, Decimal, Link, Network};
+use solverd_graph::{Bits, Decimal, Edit, Link, Network, Ways};
 
 use crate::load;
 
@@ -28,11 +28,12 @@ fn some(rng: &mut Rng, count: u32) -> Bits {
 
 impl Case {
     fn random(rng: &mut Rng, nodes: u32, edges: u32, weights: std::ops::Range<u64>) -> Self {
-        let (mut ways, is_two_way) = (Vec::new(), rng.bool());
+        let (mut ways, kind) = (Vec::new(), rng.u8(..3));
         for edge in 0..edges {
             let (from, to, weight) = (rng.u32(..nodes), rng.u32(..nodes), rng.u64(weights.clone()));
             ways.push((from, Link { node: to, edge, weight }));
-            if is_two_way && from != to {
+            if from != to && (kind == 1 || (kind == 2 && rng.bool())) {
+                let weight = if kind == 1 { weight } else { rng.u64(weights.clone()) };
                 ways.push((to, Link { node: from, edge, weight }));
             }
         }
@@ -59,10 +60,26 @@ impl Case {
     }
 
     fn network(&self) -> Arc<Network> {
-        let (nodes, ways, zones) = (self.nodes as usize, &self.ways, self.zones.clone());
-        let network =
-            Network::new(nodes, ways.len(), |way| [ways[way]], zones, &Budget::unlimited());
-        Arc::new(network.unwrap())
+        let count = self.ways.iter().map(|(_, link)| link.edge as usize + 1).max().unwrap_or(0);
+        let (mut ends, mut weights) = (vec![[0; 2]; count], vec![[u64::MAX; 2]; count]);
+        for &(from, Link { node, edge, weight }) in &self.ways {
+            let (ends, [forth, back]) = (&mut ends[edge as usize], &mut weights[edge as usize]);
+            match *forth {
+                u64::MAX => (*ends, *forth) = ([from, node], weight),
+                _ => *back = weight,
+            }
+        }
+        let is_loop = |edge: usize| ends[edge][0] == ends[edge][1];
+        let only_forth = || weights.iter().map(|both| both[0]).collect();
+        let (ways, weights) = if weights.iter().all(|both| both[1] == u64::MAX) {
+            (Ways::Directed, only_forth())
+        } else if (0..count).all(|edge| weights[edge][0] == weights[edge][1] || is_loop(edge)) {
+            (Ways::Undirected, only_forth())
+        } else {
+            (Ways::Paired, weights.into_flattened())
+        };
+        let (nodes, zones) = (self.nodes as usize, self.zones.clone());
+        Arc::new(Network::new(nodes, &ends, ways, weights, zones, &Budget::unlimited()).unwrap())
     }
 
     fn guide(&self) -> Guide {
@@ -226,6 +243,84 @@ fn the_tree_is_exact_when_weights_are_of_all_sizes() {
         }
         assert_eq!(case.verified(&case.walks(20), true), case.textbook(20, Heuristic::Zero));
     }
+}
+
+#[test]
+fn shortcuts_change_no_cost_and_no_tie() {
+    let (rng, budget) = (&mut Rng::with_seed(8), &Budget::unlimited());
+    for round in 0..2000 {
+        let nodes = rng.u32(1..if round % 10 == 0 { 400 } else { 30 });
+        let (edges, heaviest) = (rng.u32(..3 * nodes), [1, 2, 4, 1 << 40][rng.usize(..4)]);
+        let mut case = Case::random(rng, nodes, edges, 0..heaviest);
+        // A hub, whose neighbours can't be taken out.
+        for edge in edges..edges + nodes / 4 {
+            case.ways.push((0, Link { node: rng.u32(..nodes), edge, weight: heaviest }));
+        }
+        let network = case.network();
+        let answers = || {
+            let guide = Guide::new(&network, case.query.clone(), None, budget).unwrap();
+            let tree = (0..nodes).map(|node| (guide.distance(node), guide.first_step(node)));
+            (tree.collect::<Vec<_>>(), case.take(Paths::new(guide, budget).unwrap(), 5))
+        };
+        let plain = answers();
+        network.add_shortcuts(budget).unwrap();
+        assert_eq!(answers(), plain, "{case:?}");
+    }
+}
+
+#[test]
+fn a_step_may_be_the_last_of_very_many_links() {
+    for count in (250..260).chain([70_000]) {
+        let link = |edge| (0, Link { node: 1, edge, weight: u64::from(count - edge) << 20 });
+        let (ways, query) = ((0..count).map(link).collect(), Query::new(0, 1));
+        let guide = Case { nodes: 2, ways, zones: Bits::default(), query }.guide();
+        assert_eq!([0; 2].map(|node| guide.first_step(node)), [Some(link(count - 1).1); 2]);
+    }
+}
+
+#[test]
+fn a_bounded_list_of_walks_is_the_start_of_the_endless_one() {
+    let rng = &mut Rng::with_seed(9);
+    for heaviest in [2, 50, 1 << 30] {
+        let case = grid(12, || rng.u64(1..heaviest));
+        let walks = Walks::new(case.guide(), &Budget::unlimited()).unwrap().at_most(12_000);
+        assert!(case.take(walks, usize::MAX) == case.walks(12_000));
+    }
+}
+
+#[test]
+fn a_change_of_weights_opens_and_closes_edges() {
+    let budget = &Budget::unlimited();
+    let mut graph = load("source,target,cost,reverse_cost\na,b,-1,-1\na,b,5,1\na,a,9,-1");
+    for (id, weights, expected) in [
+        ("2", ["5", "1"], &[5, 11, 14][..]),
+        ("1", ["0", "inf"], &[0, 1, 2]),
+        ("2", ["inf", "inf"], &[0, 9, 18]),
+        ("3", ["9", "2"], &[0, 2, 4]),
+        ("1", ["inf", "0"], &[]),
+    ] {
+        let mut edit = Edit::new(&graph, budget).unwrap();
+        edit.set(id, Some(weights[0]), Some(weights[1])).unwrap();
+        graph = edit.finish().unwrap().0;
+        let guide = Guide::new(graph.network(budget).unwrap(), Query::new(0, 1), None, budget);
+        let mut walks = Walks::new(guide.unwrap(), budget).unwrap().at_most(3);
+        let costs: Vec<u64> = std::iter::from_fn(|| walks.advance(budget).unwrap()).collect();
+        assert_eq!(costs, expected);
+    }
+}
+
+#[test]
+fn costs_too_large_to_tell_apart_still_make_a_tree() {
+    let chain: String =
+        (0..6).map(|node| format!("{node} {} 4000000000000000000\n", node + 1)).collect();
+    let options = solverd_graph::Options { directed: Some(false), ..<_>::default() };
+    let (graph, budget) = (crate::load_with(&chain, &options), &Budget::unlimited());
+    let guide = Guide::new(graph.network(budget).unwrap(), Query::new(0, 6), None, budget).unwrap();
+    assert!((0..6).all(|node| guide.first_step(node).unwrap().node == node + 1));
+    assert_eq!(
+        Paths::new(guide, budget).unwrap().advance(budget).unwrap_err().code,
+        Code::TooLarge
+    );
 }
 
 fn grid(side: u32, mut weight: impl FnMut() -> u64) -> Case {

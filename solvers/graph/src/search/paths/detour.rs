@@ -15,10 +15,11 @@ use crate::arrays::{NONE, bytes_of};
 use crate::network::Link;
 use crate::search::Guide;
 use crate::search::query::after;
-use crate::weight::add;
+use crate::weight::{CLOSED, add};
 
 /// A search that is allowed this many nodes first checks that the target isn't walled in.
 const LONG_SEARCH: u32 = 256;
+const VISITS_WORTH_KEEPING: usize = 6;
 
 /// Arriving at a node, with the cost from the source and the hops left.
 #[derive(Clone, Copy, Debug)]
@@ -36,10 +37,11 @@ struct Visit {
     rival: u32,
 }
 
+/// What a search proved of the whole path's cost.
 pub enum Outcome {
-    /// The whole path's cost. [`Detour::arrivals`] gives the way back to the tree.
+    /// [`Detour::arrivals`] gives the way back to the tree.
     Found(u64),
-    /// It ran out of nodes, having proved this bound.
+    /// It ran out of nodes.
     AtLeast(u64),
     Impossible,
 }
@@ -56,6 +58,7 @@ pub struct Detour {
     obstructed: Vec<(u64, u32)>,
     visits: Vec<Visit>,
     open: BinaryHeap<(Reverse<u64>, u32)>,
+    walls: Vec<u32>,
     last: u32,
 }
 
@@ -88,8 +91,15 @@ impl Detour {
     }
 
     #[inline]
-    fn is_blocked(&self, node: u32, strands: &Strands) -> bool {
-        self.blocked.get(strands.find(node) as usize) == Some(&self.search)
+    pub fn is_blocked(&self, spot: u32) -> bool {
+        self.blocked.get(spot as usize) == Some(&self.search)
+    }
+
+    /// The spots at which the path blocked the search, if that went far enough to be worth keeping.
+    pub fn walls(&self) -> Option<&[u32]> {
+        let is_quick =
+            self.walls.is_empty() || (1..VISITS_WORTH_KEEPING).contains(&self.visits.len());
+        (!is_quick).then_some(&self.walls)
     }
 
     /// Searches on from `first`, expanding at most `allowance` nodes.
@@ -103,16 +113,21 @@ impl Detour {
     ) -> Result<Outcome, Stop> {
         let meter = &mut budget.meter(512);
         guide.prepare(first.link.node, first.hops, budget)?;
-        let onward = guide.label(first.link.node, first.hops);
-        if !onward.reaches()
-            || self.is_blocked(first.link.node, strands)
-            || self.is_cut_off(first.link.node, allowance, guide, strands, meter)?
-        {
-            return Ok(Outcome::Impossible);
-        }
+        let onward = guide.cost(first.link.node, first.hops);
         self.visits.clear();
         self.open.clear();
-        self.push(first, NONE, add(first.cost, onward.cost));
+        self.walls.clear();
+        if onward == CLOSED || self.is_blocked(strands.find(first.link.node)) {
+            return Ok(Outcome::Impossible);
+        }
+        if allowance >= LONG_SEARCH
+            && let Some(walls) =
+                self.cut_off_by(first.link.node, allowance, guide, strands, meter)?
+        {
+            self.walls = walls;
+            return Ok(Outcome::Impossible);
+        }
+        self.push(first, NONE, add(first.cost, onward));
         let mut left = allowance;
         while let Some((Reverse(bound), visit)) = self.open.pop() {
             meter.tick()?;
@@ -134,12 +149,12 @@ impl Detour {
             guide.prepare(node, hops, budget)?;
             for (link, rest) in guide.ways_on(node, hops) {
                 meter.tick()?;
-                if !self.is_blocked(link.node, strands) {
-                    let arrival =
-                        Arrival { link, cost: add(cost, link.weight), hops: after(hops, 1) };
-                    if !self.is_beaten(strands.find(link.node), &arrival) {
-                        self.push(arrival, visit, add(cost, rest));
-                    }
+                let spot = strands.find(link.node);
+                let arrival = Arrival { link, cost: add(cost, link.weight), hops: after(hops, 1) };
+                if self.is_blocked(spot) {
+                    self.walls.push(spot);
+                } else if !self.is_beaten(spot, &arrival) {
+                    self.push(arrival, visit, add(cost, rest));
                 }
             }
         }
@@ -203,31 +218,31 @@ impl Detour {
         false
     }
 
-    /// Whether the path walls the target into a small pocket that lacks `node`. A search from
-    /// outside would go through the whole graph to learn that.
-    fn is_cut_off(
+    /// The spots at which the path walls the target into a small pocket that lacks `node`, if it
+    /// does. A search from outside would go through the whole graph to learn that.
+    fn cut_off_by(
         &self,
         node: u32,
         allowance: u32,
         guide: &Guide,
         strands: &Strands,
         meter: &mut Meter<'_>,
-    ) -> Result<bool, Stop> {
-        if allowance < LONG_SEARCH {
-            return Ok(false);
-        }
-        let links_into = |inside: u32| guide.network.incoming.of(inside);
+    ) -> Result<Option<Vec<u32>>, Stop> {
+        let mut walls = Vec::new();
         let pocket = bfs_reach(guide.query.to, |&inside| {
-            let open = links_into(inside).iter().filter(|link| guide.query.allows(link));
-            open.map(|link| link.node).filter(|&node| !self.is_blocked(node, strands))
+            let open = guide.network.incoming(inside).filter(|link| guide.query.allows(link));
+            let (blocked, free): (Vec<u32>, _) =
+                open.map(|link| link.node).partition(|&node| self.is_blocked(strands.find(node)));
+            walls.extend(blocked.into_iter().map(|node| strands.find(node)));
+            free
         });
         for (inside, size) in pocket.zip(0..) {
-            meter.spend(links_into(inside).len())?;
+            meter.spend(guide.network.topology.incoming.span(inside).len())?;
             if inside == node || size > allowance / 2 {
-                return Ok(false);
+                return Ok(None);
             }
         }
-        Ok(true)
+        Ok(Some(walls))
     }
 
     /// The detour that was found, from its end back to its start.

@@ -5,6 +5,8 @@
 //! when that bound comes up. The sets along one stretch of a path wait as a single entry.
 
 mod detour;
+mod lessons;
+mod sparse;
 mod strands;
 
 use std::cmp::Reverse;
@@ -14,12 +16,13 @@ use std::ops::Range;
 use solverd_api::{Budget, Meter, Reservation, Result, Stop};
 
 use self::detour::{Arrival, Detour, Outcome};
+use self::lessons::{Lesson, Lessons};
 use self::strands::Strands;
-use super::query::{UNLIMITED, after};
+use super::query::after;
 use super::{Guide, Route, Routes, exact};
 use crate::arrays::{NONE, bytes_of, cover};
 use crate::network::Link;
-use crate::weight::add;
+use crate::weight::{CLOSED, add};
 
 /// A detour may first expand this many nodes, and then `GROWTH` times as many at each try.
 const FIRST_ALLOWANCE: u32 = 8;
@@ -76,6 +79,7 @@ pub struct Paths {
     guide: Guide,
     strands: Strands,
     detour: Detour,
+    lessons: Lessons,
     legs: Vec<Leg>,
     queue: BinaryHeap<Reverse<Key>>,
     tasks: Vec<Task>,
@@ -91,10 +95,11 @@ impl Paths {
     pub fn new(guide: Guide, budget: &Budget) -> Result<Self> {
         let nodes = guide.network.node_count();
         let mut paths = Self {
-            memory: budget.reserve(nodes * size_of::<u32>())?,
+            memory: budget.reserve(0)?,
             guide,
             strands: Strands::new(nodes),
             detour: Detour::default(),
+            lessons: Lessons::default(),
             legs: Vec::new(),
             queue: BinaryHeap::new(),
             tasks: Vec::new(),
@@ -112,7 +117,7 @@ impl Paths {
             return Ok(());
         }
         let start = self.strands.locate(source, &self.guide, meter)?;
-        let (from, cost) = (Fork { leg: NONE, spot: NONE }, self.guide.tree.label(source).cost);
+        let (from, cost) = (Fork { leg: NONE, spot: NONE }, self.guide.tree.cost(source));
         self.legs.push(Leg { from, link: Link::default(), start, cost, hops });
         if source == self.guide.query.to {
             self.push(0, Task::Found { legs: 0..1 });
@@ -195,13 +200,13 @@ impl Paths {
     }
 
     fn tree_edge(&self, spot: u32) -> u32 {
-        self.guide.tree.label(self.strands.node(spot)).edge
+        self.strands.spots[spot as usize].edge
     }
 
     /// Going on from a fork by a link. `None` if no hop is left.
     fn leave(&self, fork: Fork, link: Link) -> Option<Arrival> {
         let leg = &self.legs[fork.leg as usize];
-        let so_far = leg.cost - self.guide.tree.label(self.strands.node(fork.spot)).cost;
+        let so_far = leg.cost - self.strands.spots[fork.spot as usize].cost;
         let hops = after(leg.hops, fork.spot - leg.start);
         (hops > 0).then(|| Arrival { link, cost: add(so_far, link.weight), hops: after(hops, 1) })
     }
@@ -210,7 +215,7 @@ impl Paths {
         &mut self,
         fork: Fork,
         exit: u32,
-        allowance: u32,
+        mut allowance: u32,
         budget: &Budget,
         meter: &mut Meter<'_>,
     ) -> Result<(), Stop> {
@@ -219,17 +224,35 @@ impl Paths {
         };
         let stretches = stretches(&self.legs, fork).map(|(leg, end)| leg.start..=end);
         self.detour.begin(stretches, &self.strands, meter)?;
-        meter.spend(allowance as usize)?;
-        match self.detour.run(first, allowance, &self.guide, &mut self.strands, budget)? {
-            Outcome::Found(cost) => {
-                let legs = self.lay_legs(fork);
-                self.push(cost, Task::Found { legs });
-            }
-            Outcome::AtLeast(bound) => {
-                let allowance = allowance.saturating_mul(GROWTH);
+        if let Some(lesson) =
+            self.lessons.recall(exit, first.hops, |spot| self.detour.is_blocked(spot))
+        {
+            let bound = add(first.cost, lesson.rest);
+            allowance = allowance.max(lesson.allowance);
+            if lesson.rest == CLOSED {
+                return Ok(());
+            } else if bound > self.floor {
                 self.push(bound, Task::Search { fork, exit, allowance });
+                return Ok(());
             }
-            Outcome::Impossible => {}
+        }
+        meter.spend(allowance as usize)?;
+        let rest =
+            match self.detour.run(first, allowance, &self.guide, &mut self.strands, budget)? {
+                Outcome::Found(cost) => {
+                    let legs = self.lay_legs(fork);
+                    self.push(cost, Task::Found { legs });
+                    cost - first.cost
+                }
+                Outcome::AtLeast(bound) => {
+                    allowance = allowance.saturating_mul(GROWTH);
+                    self.push(bound, Task::Search { fork, exit, allowance });
+                    bound - first.cost
+                }
+                Outcome::Impossible => CLOSED,
+            };
+        if let Some(walls) = self.detour.walls() {
+            self.lessons.keep(exit, Lesson { rest, hops: first.hops, allowance }, walls);
         }
         Ok(())
     }
@@ -242,8 +265,9 @@ impl Paths {
             let arrival = arrivals.pop().or_else(|| {
                 let strand = self.strands.strand(fork.spot);
                 fork.spot = strand.last;
-                let node = (strand.joins != NONE).then(|| self.strands.node(strand.last))?;
-                self.leave(fork, self.guide.step(node, UNLIMITED))
+                let step =
+                    (strand.joins != NONE).then(|| self.strands.step(strand.last, strand.joins))?;
+                self.leave(fork, step)
             });
             let Some(Arrival { link, cost, hops }) = arrival else {
                 return first..self.legs.len() as u32;
@@ -253,7 +277,7 @@ impl Paths {
                 && link.edge == self.tree_edge(fork.spot)
                 && fork.spot != self.strands.strand(fork.spot).last;
             if !stays_on_leg {
-                let cost = add(cost, self.guide.tree.label(link.node).cost);
+                let cost = add(cost, self.guide.tree.cost(link.node));
                 self.legs.push(Leg { from: fork, link, start: spot, cost, hops });
             }
             fork = Fork { leg: self.legs.len() as u32 - 1, spot };
@@ -265,7 +289,10 @@ impl Paths {
             return Err(Stop::TooLarge);
         }
         let lists = bytes_of(&self.legs) + bytes_of(&self.tasks) + bytes_of(self.queue.as_slice());
-        cover(&mut self.memory, lists + self.strands.bytes() + self.detour.bytes())
+        cover(
+            &mut self.memory,
+            lists + self.strands.bytes() + self.detour.bytes() + self.lessons.bytes(),
+        )
     }
 }
 
@@ -315,7 +342,7 @@ impl Routes for Paths {
         let end = Fork { leg: self.latest.end.wrapping_sub(1), spot: target };
         for (leg, end) in stretches(&self.legs, end) {
             for spot in (leg.start..end).rev() {
-                route.push(self.guide.step(self.strands.node(spot), UNLIMITED), budget)?;
+                route.push(self.strands.step(spot, spot + 1), budget)?;
             }
             if leg.from.leg != NONE {
                 route.push(leg.link, budget)?;

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use solverd_api::{Meter, Stop};
 
+use super::sparse::SparseMap;
 use crate::arrays::{NONE, bytes_of};
 use crate::network::Link;
 use crate::search::Guide;
@@ -31,6 +32,9 @@ pub struct Strand {
 pub struct Spot {
     pub node: u32,
     pub strand: u32,
+    /// The node's cost to the target, and the edge of its step there.
+    pub cost: u64,
+    pub edge: u32,
     exits: Option<Range<u32>>,
 }
 
@@ -42,8 +46,7 @@ pub struct Exit {
 }
 
 pub struct Strands {
-    /// Each node's spot plus one, so that it starts as untouched zeroed memory.
-    spot_of: Vec<u32>,
+    spot_of: SparseMap,
     pub spots: Vec<Spot>,
     pub strands: Vec<Strand>,
     pub exits: Vec<Exit>,
@@ -54,18 +57,13 @@ pub struct Strands {
 impl Strands {
     pub fn new(nodes: usize) -> Self {
         let (spots, strands, exits, slack) = <_>::default();
-        Self { spot_of: vec![0; nodes], spots, strands, exits, slack }
+        Self { spot_of: SparseMap::new(nodes), spots, strands, exits, slack }
     }
 
     /// The node's spot, or `NONE`.
     #[inline]
     pub fn find(&self, node: u32) -> u32 {
-        self.spot_of[node as usize].wrapping_sub(1)
-    }
-
-    #[inline]
-    pub fn node(&self, spot: u32) -> u32 {
-        self.spots[spot as usize].node
+        self.spot_of.get(node)
     }
 
     #[inline]
@@ -82,6 +80,13 @@ impl Strands {
             .map_or(NONE, |before| before.node)
     }
 
+    /// The tree's step from a spot to the one after it.
+    #[inline]
+    pub fn step(&self, spot: u32, next: u32) -> Link {
+        let (spot, next) = (&self.spots[spot as usize], &self.spots[next as usize]);
+        Link { node: next.node, edge: spot.edge, weight: spot.cost - next.cost }
+    }
+
     pub fn hops_to_target(&self, spot: u32) -> u32 {
         let strand = self.strand(spot);
         strand.hops + (strand.last - spot)
@@ -95,11 +100,19 @@ impl Strands {
         }
         let (strand, mut at) = (self.strands.len() as u32, node);
         while at != NONE && self.find(at) == NONE {
-            meter.tick()?;
-            self.spots.push(Spot { node: at, strand, exits: None });
+            meter.spend(1 + guide.network.degree(at))?;
+            let (next, edge) =
+                guide.step(at, UNLIMITED).map_or((NONE, NONE), |to| (to.node, to.edge));
+            self.spots.push(Spot {
+                node: at,
+                strand,
+                cost: guide.tree.cost(at),
+                edge,
+                exits: None,
+            });
             self.slack.push(CLOSED);
-            self.spot_of[at as usize] = self.spots.len() as u32;
-            at = guide.tree.label(at).next;
+            self.spot_of.set(at, self.spots.len() as u32 - 1);
+            at = next;
         }
         let joins = if at == NONE { NONE } else { self.find(at) };
         let hops = if at == NONE { 0 } else { self.hops_to_target(joins) + 1 };
@@ -113,14 +126,13 @@ impl Strands {
     pub fn measure(&mut self, spot: u32, guide: &Guide, meter: &mut Meter<'_>) -> Result<(), Stop> {
         let measured = self.strand(spot).measured;
         for at in spot..measured {
-            let (node, behind) = (self.node(at), self.behind(at));
-            meter.spend(guide.network.outgoing.of(node).len())?;
-            let label = guide.tree.label(node);
+            let Spot { node, cost: least, edge, .. } = self.spots[at as usize];
+            let behind = self.behind(at);
+            meter.spend(guide.network.degree(node))?;
             let others = guide
                 .ways_on(node, UNLIMITED)
-                .filter(|(link, _)| link.edge != label.edge && link.node != behind);
-            self.slack[at as usize] =
-                others.map(|(_, cost)| cost - label.cost).min().unwrap_or(CLOSED);
+                .filter(|(link, _)| link.edge != edge && link.node != behind);
+            self.slack[at as usize] = others.map(|(_, cost)| cost - least).min().unwrap_or(CLOSED);
         }
         self.strands[self.spots[spot as usize].strand as usize].measured = measured.min(spot);
         Ok(())
@@ -144,26 +156,25 @@ impl Strands {
         if let Some(exits) = &self.spots[spot as usize].exits {
             return Ok(exits.clone());
         }
-        let (node, behind, first) = (self.node(spot), self.behind(spot), self.exits.len());
-        let label = guide.tree.label(node);
+        let Spot { node, cost: least, edge, .. } = self.spots[spot as usize];
+        let (behind, first) = (self.behind(spot), self.exits.len());
         for (link, cost) in guide.ways_on(node, UNLIMITED).filter(|(link, _)| link.node != node) {
             meter.tick()?;
             let mut allowance = if link.node == behind { 0 } else { LOOKAHEAD_LINKS };
             if let Some(penalty) = penalty_for_turning(guide, node, link.node, &mut allowance) {
-                self.exits.push(Exit { extra: add(cost - label.cost, penalty), link });
+                self.exits.push(Exit { extra: add(cost - least, penalty), link });
             }
         }
         let exits = &mut self.exits[first..];
         exits.sort_unstable_by_key(|exit| (exit.extra, exit.link.edge));
-        let off_tree =
-            exits.iter().find(|exit| exit.link.edge != label.edge && exit.link.node != behind);
+        let off_tree = exits.iter().find(|exit| exit.link.edge != edge && exit.link.node != behind);
         self.slack[spot as usize] = off_tree.map_or(CLOSED, |exit| exit.extra);
         Ok(self.spots[spot as usize].exits.insert(first as u32..self.exits.len() as u32).clone())
     }
 
     pub fn bytes(&self) -> usize {
         let lists = bytes_of(&self.spots) + bytes_of(&self.strands) + bytes_of(&self.exits);
-        bytes_of(&self.spot_of) + bytes_of(&self.slack) + lists
+        self.spot_of.bytes() + bytes_of(&self.slack) + lists
     }
 }
 
@@ -175,18 +186,19 @@ fn penalty_for_turning(
     node: u32,
     allowance: &mut usize,
 ) -> Option<u64> {
-    let label = guide.tree.label(node);
-    if label.next != before {
-        return Some(0);
-    }
-    let Some(left) = allowance.checked_sub(guide.network.outgoing.of(node).len()) else {
+    let (least, left) = (guide.tree.cost(node), allowance.checked_sub(guide.network.degree(node)));
+    let leads_back = || {
+        least >= guide.tree.cost(before)
+            && guide.step(node, UNLIMITED).is_some_and(|step| step.node == before)
+    };
+    let Some(left) = left.filter(|_| leads_back()) else {
         return Some(0);
     };
     *allowance = left;
     let ways =
         guide.ways_on(node, UNLIMITED).filter(|(link, _)| ![before, node].contains(&link.node));
     ways.filter_map(|(link, cost)| {
-        Some(add(cost - label.cost, penalty_for_turning(guide, node, link.node, allowance)?))
+        Some(add(cost - least, penalty_for_turning(guide, node, link.node, allowance)?))
     })
     .min()
 }
