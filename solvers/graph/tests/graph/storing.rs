@@ -1,7 +1,9 @@
+use std::collections::BTreeSet;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
 use solverd_api::{Budget, Code, Memory, Result, Rng};
+use solverd_graph::search::{Guide, Paths, Query, Routes};
 use solverd_graph::store::{Store, file};
 use solverd_graph::{Edit, Graph};
 use tempfile::TempDir;
@@ -21,6 +23,22 @@ const VERSION_1: &[u8] = b"SOLVERDG\x01\0\0\0\x02\x02\x01\x02\x04\0\0\0\x02\0\0\
     \x04\0\0\0\0\0\0\0\x02\x10\0\0\0\x01\0\x59\x1b\
     \x02\0\0\0\0\0\0\0\x01\x01\x02x7\
     \xfb\xce\x06\xcf";
+
+macro_rules! released {
+    ($($name:literal),*) => {[$((
+        include_bytes!(concat!("version-1/", $name, ".graph")),
+        include_str!(concat!("version-1/", $name, ".csv")),
+    )),*]};
+}
+
+/// Files that release 0.1.0 stored, with what it exported from them. Never write them again.
+const RELEASED: [(&[u8], &str); 4] = released!("edited", "emptied", "zones", "ring");
+
+fn written(graph: &Graph) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    file::write(graph, &mut bytes, &Budget::unlimited()).unwrap();
+    bytes
+}
 
 fn store(directory: &TempDir) -> Store {
     Store::new(directory.path().join("graphs"), Memory::unlimited())
@@ -45,10 +63,22 @@ fn a_file_of_version_1_opens() {
 }
 
 #[test]
+fn the_first_release_s_files_open_whole_and_take_edits() {
+    for (bytes, exported) in RELEASED {
+        let (directory, budget) = (TempDir::new().unwrap(), &Budget::unlimited());
+        fs::create_dir(directory.path().join("graphs")).unwrap();
+        fs::write(directory.path().join("graphs/g.graph"), bytes).unwrap();
+        assert_eq!(stored(&store(&directory), "g").unwrap(), exported);
+        change(&store(&directory), |edit| edit.add("new", "b", "0.5", None).map(drop)).unwrap();
+        let expected = export(&with_an_edge(&load(exported), budget).unwrap());
+        let lines = |text: &str| text.lines().map(String::from).collect::<BTreeSet<_>>();
+        assert_eq!(lines(&stored(&store(&directory), "g").unwrap()), lines(&expected));
+    }
+}
+
+#[test]
 fn a_file_is_written_as_version_1() {
-    let mut bytes = Vec::new();
-    file::write(&load(EXPORTED), &mut bytes, &Budget::unlimited()).unwrap();
-    assert_eq!(bytes, VERSION_1);
+    assert_eq!(written(&load(EXPORTED)), VERSION_1);
 }
 
 #[test]
@@ -63,18 +93,58 @@ fn any_damage_is_a_storage_error() {
     }
 }
 
+/// Puts both checksums right.
+fn seal(bytes: &mut [u8]) {
+    for end in [file::HEADER_BYTES, bytes.len()] {
+        let (content, checksum) = bytes[..end].split_last_chunk_mut().unwrap();
+        *checksum = crc32fast::hash(content).to_le_bytes();
+    }
+}
+
+fn with_an_edge(graph: &Graph, budget: &Budget) -> Result<Graph> {
+    let mut edit = Edit::new(graph, budget)?;
+    edit.add("new", "b", "0.5", None)?;
+    Ok(edit.finish()?.0)
+}
+
 #[test]
-fn a_wrong_file_with_a_right_checksum_never_panics() {
-    let (rng, budget) = (&mut Rng::with_seed(2), Budget::new(Memory::new(1 << 20)));
+fn a_wrong_file_with_right_checksums_is_refused_or_can_be_used() {
+    let (rng, budget) = (&mut Rng::with_seed(2), &Budget::new(Memory::new(1 << 20)));
+    let mut opened = 0;
     for _ in 0..20_000 {
-        let mut bytes = VERSION_1[..VERSION_1.len() - 4].to_vec();
-        let at = rng.usize(file::HEADER_BYTES..bytes.len());
-        bytes[at] = rng.u8(..);
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        match file::read(&bytes, &budget) {
-            Ok(graph) => assert!(export(&graph).len() > 40 && graph.network(&budget).is_ok()),
-            Err(error) => assert_eq!(error.code, Code::Storage),
+        let mut bytes = RELEASED[rng.usize(..3)].0.to_vec();
+        for _ in 0..rng.usize(1..4) {
+            let at = rng.usize(12..bytes.len());
+            bytes[at] = [0, 1, 2, 0xff, rng.u8(..)][rng.usize(..5)];
         }
+        seal(&mut bytes);
+        let graph = match file::read(&bytes, budget) {
+            Ok(graph) => graph,
+            Err(error) if matches!(error.code, Code::Storage | Code::TooLarge) => continue,
+            Err(error) => panic!("{error}"),
+        };
+        opened += 1;
+        let [from, to] = [(); 2].map(|()| rng.u32(..graph.node_count() as u32));
+        let guide =
+            Guide::new(graph.network(budget).unwrap(), Query::new(from, to), None, budget).unwrap();
+        assert_eq!(
+            Paths::new(guide.clone(), budget).unwrap().advance(budget),
+            Ok(guide.distance(from))
+        );
+        let graph = with_an_edge(&graph, budget).unwrap_or(graph);
+        assert_eq!(export(&file::read(&written(&graph), budget).unwrap()), export(&graph));
+    }
+    assert!(opened > 1000, "{opened}");
+}
+
+#[test]
+fn an_edge_is_refused_when_ids_have_run_out() {
+    let (mut bytes, budget) = (VERSION_1.to_vec(), &Budget::unlimited());
+    bytes[24..32].fill(0xff);
+    seal(&mut bytes);
+    let largest = load("id,from,to\n9999999999999999999,a,b");
+    for graph in [file::read(&bytes, budget).unwrap(), largest] {
+        assert_eq!(with_an_edge(&graph, budget).unwrap_err().code, Code::TooLarge);
     }
 }
 
@@ -145,6 +215,26 @@ fn a_damaged_file_is_reported_and_kept_even_by_a_load() {
     let kept = store.put("g", load("a b 2"), &budget).unwrap().unwrap();
     assert_eq!(fs::read(graphs.join(kept)).unwrap(), &VERSION_1[..50]);
     assert_eq!(store.names(&budget).unwrap(), ["g", "other"]);
+}
+
+#[test]
+fn a_network_that_is_asked_about_many_targets_gets_shortcuts() {
+    let (directory, budget) = (TempDir::new().unwrap(), &Budget::unlimited());
+    let text: String = (0..2000).map(|node| format!("{node} {} 1\n", (node + 1) % 2000)).collect();
+    let store = store(&directory);
+    store.put("g", load(&text), budget).unwrap();
+    let stored = store.get("g", budget).unwrap();
+    let plain_bytes = store.network(&stored, budget).unwrap().heap_bytes();
+    for to in (0..2000).cycle().take(1_000_000) {
+        let network = store.network(&stored, budget).unwrap();
+        let has_shortcuts = network.heap_bytes() > plain_bytes;
+        let guide = Guide::new(network, Query::new(0, to), None, budget).unwrap();
+        assert_eq!(guide.distance(0), Some(to.into()));
+        if has_shortcuts {
+            return;
+        }
+    }
+    panic!("it got none");
 }
 
 #[test]
