@@ -1,9 +1,12 @@
 //! Graph queries, loads and edits beside scipy's Dijkstra.
 //!
-//! Parts: `rome`, `bremen`, `ny`, `judge`, `scale`.
+//! Parts: `rome`, `bremen`, `ny`, `judge`, `scale`, `stopping`.
 
 mod inputs;
 mod peers;
+mod stopping;
+
+use std::time::Duration;
 
 use fastrand::Rng;
 use solverd_bench::{
@@ -15,12 +18,18 @@ use self::inputs::{JUDGE_SHAPES, NY_NODES, Roads, judge_input};
 use self::peers::{Scipy, pathfinding_yen};
 
 const PAIRS: usize = 100;
+
+/// Ample time to make shortcuts, for each NY that a graph is the size of.
+const SHORTCUTS_PER_NY: Duration = Duration::from_millis(300);
+
 const METHOD: &str = "Medians through a Unix socket, one request at a time, with `threads=1 show=cost` \
     unless a row says otherwise, on 100 fresh random pairs that are connected. The peer is one full \
     `scipy.sparse.csgraph.dijkstra` on the same graph in the same run, so a lower ratio is better. \
     With a cached tree, the target has been asked for once from another source. NY has New York's \
     real streets with mostly synthetic weights. A load or an edit is timed until it is synced to \
-    disk; the adjacency arrays are built by the first query after it, which has its own row.";
+    disk; the first query after it does the rest, and has its own row. After three new targets the \
+    daemon makes shortcuts on another thread, so most pairs have them; the first ones have their \
+    own row too.";
 
 fn ask(wire: &mut Wire, request: &str) -> (Answer, f64) {
     let (answer, seconds) = timed(|| {
@@ -40,12 +49,11 @@ struct Session {
 }
 
 impl Session {
-    /// Also gives the seconds that the load took.
-    fn start(roads: Roads, rng: &mut Rng) -> (Self, f64) {
+    fn start(roads: Roads, rng: &mut Rng) -> Self {
         let daemon = daemon(&[]);
         let mut wire = daemon.connect();
-        let seconds = ask(&mut wire, &roads.load_request()).1;
-        (Self { roads, daemon, wire, rng: rng.fork() }, seconds)
+        ask(&mut wire, &roads.load_request());
+        Self { roads, daemon, wire, rng: rng.fork() }
     }
 
     fn node(&mut self) -> u32 {
@@ -69,6 +77,18 @@ impl Session {
             }
         }
         times
+    }
+
+    /// Loads the graph again and again. Gives the median seconds of the load, of the first query
+    /// after it, and of the next two, which have no shortcuts yet.
+    fn loads(&mut self, rounds: usize) -> [f64; 3] {
+        let (load, mut times) = (self.roads.load_request(), <[Vec<f64>; 3]>::default());
+        for _ in 0..rounds {
+            times[0].push(ask(&mut self.wire, &load).1);
+            times[1].extend(self.times("paths", "100 show=cost", false, 1));
+            times[2].extend(self.times("paths", "100 show=cost", false, 2));
+        }
+        times.map(|times| median(&times))
     }
 
     fn median(&mut self, command: &str, options: &str, is_cached: bool) -> f64 {
@@ -99,7 +119,7 @@ fn beside(session: &Session, measure: &str, ours: f64, dijkstra: f64) {
 }
 
 fn rome(rng: &mut Rng) {
-    let mut session = Session::start(Roads::named("Rome", "rome99.gr", 3353, rng), rng).0;
+    let mut session = Session::start(Roads::named("Rome", "rome99.gr", 3353, rng), rng);
     let mut scipy = Scipy::on(&session.roads);
     queries(&mut session, &mut scipy);
     let [mut ours, mut rust, mut python, mut walks, mut textbook] = <[Vec<f64>; 5]>::default();
@@ -128,7 +148,7 @@ fn rome(rng: &mut Rng) {
 }
 
 fn bremen(rng: &mut Rng) {
-    let mut session = Session::start(Roads::named("Bremen", "bremen_dist.gr", 40_461, rng), rng).0;
+    let mut session = Session::start(Roads::named("Bremen", "bremen_dist.gr", 40_461, rng), rng);
     let mut scipy = Scipy::on(&session.roads);
     queries(&mut session, &mut scipy);
     let times = session.times("paths", "1000 show=cost", false, PAIRS);
@@ -138,15 +158,17 @@ fn bremen(rng: &mut Rng) {
 
 fn new_york(rng: &mut Rng) {
     let roads = Roads::named("NY", "NY-synthetic-weights.gr.gz", NY_NODES, rng);
-    let (mut scipy, load) = (Scipy::on(&roads), roads.load_request());
-    let mut session = Session::start(roads, rng).0;
+    let mut scipy = Scipy::on(&roads);
+    let mut session = Session::start(roads, rng);
     let dijkstra = queries(&mut session, &mut scipy);
     let alternatives = median(&session.times("alternatives", "3 show=cost", false, 9));
     beside(&session, "3 alternatives, new target (9 pairs)", alternatives, dijkstra);
 
     let arcs = session.roads.arcs.len();
-    let loads: Vec<f64> = (0..7).map(|_| ask(&mut session.wire, &load).1).collect();
-    beside(&session, &format!("loading {arcs} arcs, stored"), median(&loads), dijkstra);
+    let [load, first, early] = session.loads(7);
+    beside(&session, &format!("loading {arcs} arcs, stored"), load, dijkstra);
+    beside(&session, "100 paths, first query after a load", first, dijkstra);
+    beside(&session, "100 paths, new target, before there are shortcuts", early, dijkstra);
     let (mut batches, mut first_queries) = (Vec::new(), Vec::new());
     for _ in 0..15 {
         let changes = (0..1000).map(|_| format!("{} {}\n", rng.usize(1..=arcs), rng.u32(1..9000)));
@@ -180,60 +202,36 @@ fn megabytes(daemon: &Daemon) -> String {
 }
 
 fn scale(rng: &mut Rng) {
-    let [(small, _), (large, mut session)] = [1, 10].map(|times| {
-        let (mut session, load) =
-            Session::start(Roads::generated("grid", times * NY_NODES, rng), rng);
-        let query = median(&session.times("paths", "100 show=cost", false, 5));
-        ((load, query, session.daemon.memory("VmHWM") as f64), session)
+    let [(small, small_bytes), (large, large_bytes)] = [1, 10].map(|times| {
+        let mut session = Session::start(Roads::generated("grid", times * NY_NODES, rng), rng);
+        let [load, _, early] = session.loads(3);
+        session.times("paths", "100 show=cost", false, 1);
+        std::thread::sleep(SHORTCUTS_PER_NY * times);
+        let later = median(&session.times("paths", "100 show=cost", false, 5));
+        ([load, early, later], session.daemon.memory("VmHWM") as f64)
     });
     let measure = |what| format!("A grid of ten times NY's size, beside one of NY's size: {what}");
-    row(&measure("load"), &time(large.0), &time(small.0), &ratio(large.0, small.0));
-    row(
-        &measure("100 paths, new target"),
-        &time(large.1),
-        &time(small.1),
-        &ratio(large.1, small.1),
-    );
-    let [ours, peer] = [large.2, small.2].map(|bytes| format!("{} MB", figure(bytes / 1e6)));
-    row(&measure("peak memory"), &ours, &peer, &ratio(large.2, small.2));
-    stopping(&mut session);
-}
-
-/// The longest that a reply comes after its deadline.
-fn stopping(session: &mut Session) {
-    let (from, to) = (session.roads.arcs[session.roads.arcs.len() / 9].0, session.node());
-    let load = format!("<<END\n{}END", session.roads.dimacs);
-    let mut worst = (0.0, String::new());
-    for (command, body) in [
-        (format!("paths g {from} {to} 1000000 show=cost cache=off"), ""),
-        (format!("paths g {from} {to} 100 max-hops=4000"), ""),
-        (format!("walks g {from} {to} 1000000"), ""),
-        (format!("alternatives g {from} {to} 1000"), ""),
-        (format!("explain g {from} {to} 1000"), ""),
-        ("remove g 1".into(), ""),
-        (format!("kth g {from} {to} 1"), ""),
-        ("load g".into(), &load),
-    ] {
-        for millis in [5, 60, 250, 700] {
-            session.wire.send(format!("graph {command} timeout={millis}ms "));
-            session.wire.send(body);
-            session.wire.send("\n");
-            let late = timed(|| session.wire.answer()).1 - f64::from(millis) / 1e3;
-            if late > worst.0 {
-                worst = (late, command.split(' ').next().unwrap().into());
-            }
-        }
+    let timings =
+        ["load", "100 paths, new target, before there are shortcuts", "the same with them"];
+    for ((what, large), small) in timings.into_iter().zip(large).zip(small) {
+        row(&measure(what), &time(large), &time(small), &ratio(large, small));
     }
-    let measure =
-        format!("The longest time to stop after a deadline, on that grid (`{}`)", worst.1);
-    row(&measure, &time(worst.0), "", "");
+    let [ours, peer] =
+        [large_bytes, small_bytes].map(|bytes| format!("{} MB", figure(bytes / 1e6)));
+    row(&measure("peak memory"), &ours, &peer, &ratio(large_bytes, small_bytes));
 }
 
 fn main() {
     let rng = &mut fresh_rng();
     section("Graphs", METHOD);
-    let parts: [(_, fn(&mut Rng)); 5] =
-        [("rome", rome), ("bremen", bremen), ("ny", new_york), ("judge", judge), ("scale", scale)];
+    let parts: [(_, fn(&mut Rng)); 6] = [
+        ("rome", rome),
+        ("bremen", bremen),
+        ("ny", new_york),
+        ("judge", judge),
+        ("scale", scale),
+        ("stopping", stopping::run),
+    ];
     for (_, run) in parts.into_iter().filter(|(name, _)| wanted(name)) {
         run(rng);
     }
