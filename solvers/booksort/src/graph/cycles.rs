@@ -34,6 +34,8 @@ pub struct Cycles {
     /// For each place, its cycle's number and its slot in `order`.
     homes: Vec<(u16, u16)>,
     even: usize,
+    /// The lowest place and the highest of all the even cycles.
+    even_extent: (u16, u16),
 }
 
 impl Cycles {
@@ -57,8 +59,12 @@ impl Cycles {
             }
             all.push(Cycle { start, len: order.len() as u16 - start, extent: (lowest, highest) });
         }
-        let even = all.iter().filter(|cycle: &&Cycle| cycle.is_even()).count();
-        Self { order, all, homes, even }
+        let (mut even, mut even_extent) = (0, (u16::MAX, 0));
+        for Cycle { extent, .. } in all.iter().filter(|cycle| cycle.is_even()) {
+            even += 1;
+            even_extent = (extent.0.min(even_extent.0), extent.1.max(even_extent.1));
+        }
+        Self { order, all, homes, even, even_extent }
     }
 
     /// The odd-cycle bound: a move adds two odd cycles at most, and each point must become one.
@@ -75,6 +81,14 @@ impl Cycles {
         self.all[usize::from(self.homes[usize::from(place)].0)]
     }
 
+    /// The lowest and highest place of the point's strand: its cycle if that is odd, and otherwise
+    /// all the even cycles. A move without waste cuts only one strand.
+    #[inline]
+    pub fn strand_at(&self, place: u16) -> (u16, u16) {
+        let cycle = self.at(place);
+        if cycle.is_even() { self.even_extent } else { cycle.extent }
+    }
+
     /// The place that leads to this one.
     pub fn before(&self, place: u16) -> u16 {
         let (slots, slot) = (self.at(place).slots(), usize::from(self.homes[usize::from(place)].1));
@@ -83,8 +97,7 @@ impl Cycles {
 
     /// Whether one move can cut both places without waste, as far as their cycles' lengths go.
     pub fn are_related(&self, one: u16, other: u16) -> bool {
-        let (one, other) = (self.at(one), self.at(other));
-        one.start == other.start || one.is_even() && other.is_even()
+        self.strand_at(one) == self.strand_at(other)
     }
 
     /// Whether some move splits the cycle: it does unless the cycle runs down the ring just once.

@@ -5,10 +5,12 @@
 //! cutting, and is left out: the graph of a sorted shelf is empty.
 
 mod cycles;
+mod enclaves;
 mod inversion;
 mod parts;
 
 pub use cycles::Cycles;
+pub use enclaves::{DOOR, FEWEST_TO_REORDER, Strands};
 pub use inversion::arf_invariant;
 pub use parts::Parts;
 

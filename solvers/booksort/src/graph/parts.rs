@@ -1,18 +1,17 @@
 //! The parts of a graph that only a wasteful move can bring together.
 //!
-//! Cycles that cross on the ring form a component. Each component with only odd cycles is a
-//! part. The others are one part together, since any two even cycles can trade without waste.
+//! Strands that cross on the ring form a part. A strand is an odd cycle, or all the even cycles
+//! together, since any two of those can trade without waste, and so disturb what lies between.
 
 use std::ops::Range;
 
 use super::{Cycles, Graph};
 
-/// A component whose last point is still to come.
+/// A part whose last point is still to come.
 struct Open {
     lowest: u16,
     highest: u16,
-    has_even: bool,
-    /// How many of the waiting points belong to components round it.
+    /// How many of the waiting points belong to parts round it.
     outside: usize,
 }
 
@@ -26,46 +25,35 @@ impl Parts {
     pub fn of(cycles: &Cycles) -> Self {
         let size = cycles.order.len();
         let mut parts = Self { places: Vec::with_capacity(size), ranges: Vec::new() };
-        let (mut waiting, mut with_even) = (Vec::with_capacity(size), Vec::new());
+        let mut waiting = Vec::with_capacity(size);
         let mut open: Vec<Open> = Vec::with_capacity(cycles.all.len());
         for place in 0..size as u16 {
-            let cycle = cycles.at(place);
-            let (lowest, highest) = cycle.extent;
+            let (lowest, highest) = cycles.strand_at(place);
             if place == lowest {
-                open.push(Open {
-                    lowest,
-                    highest,
-                    has_even: cycle.is_even(),
-                    outside: waiting.len(),
-                });
+                open.push(Open { lowest, highest, outside: waiting.len() });
             }
             waiting.push(place);
-            // Whatever opened since this cycle did, and is still open, crosses it.
+            // Whatever opened since this strand did, and is still open, crosses it.
             while let Some(inner) = open.pop_if(|inner| inner.lowest > lowest) {
-                let outer = open.last_mut().expect("this cycle is open");
+                let outer = open.last_mut().expect("this strand is open");
                 outer.highest = outer.highest.max(inner.highest);
-                outer.has_even |= inner.has_even;
             }
             if let Some(whole) = open.pop_if(|inner| inner.highest == place) {
-                let places = &waiting[whole.outside..];
-                if whole.has_even {
-                    with_even.extend_from_slice(places)
-                } else {
-                    parts.add(places)
-                }
-                waiting.truncate(whole.outside);
+                let start = parts.places.len();
+                parts.places.extend(waiting.drain(whole.outside..));
+                parts.ranges.push(start..parts.places.len());
             }
-        }
-        if !with_even.is_empty() {
-            with_even.sort();
-            parts.add(&with_even);
         }
         parts
     }
 
-    fn add(&mut self, places: &[u16]) {
-        self.ranges.push(self.places.len()..self.places.len() + places.len());
-        self.places.extend_from_slice(places);
+    /// The places of other parts that come right after one of this part's: one for each stretch
+    /// of the ring that it lies in.
+    pub fn exits(&self, part: usize) -> impl Iterator<Item = u16> {
+        let places = self.places(part);
+        let after = places.iter().map(|place| (place + 1) % self.places.len() as u16);
+        let next_own = places.iter().cycle().skip(1);
+        after.zip(next_own).filter_map(|(after, &own)| (after != own).then_some(after))
     }
 
     pub fn count(&self) -> usize {

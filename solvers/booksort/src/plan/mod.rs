@@ -7,8 +7,8 @@ mod task;
 use solverd_api::Stop;
 
 use crate::graph::{Cycles, Graph, Parts, Step};
-use crate::search::{self, Search};
-use sharing::{Batch, MOST_MEMBERS, Member};
+use crate::search::{self, Needy, Search};
+use sharing::{Batch, MOST_MEMBERS};
 use task::Task;
 
 /// Where each part lies in the whole.
@@ -98,8 +98,8 @@ impl Plan {
         unsettled.try_for_each(|part| part.advance(search))
     }
 
-    fn needy(&self) -> impl Iterator<Item = Member> + Clone {
-        let members = self.invariants.iter().enumerate().map(|(part, &arf)| Member { part, arf });
+    fn needy(&self) -> impl Iterator<Item = Needy> + Clone {
+        let members = self.invariants.iter().enumerate().map(|(part, &arf)| Needy { part, arf });
         members.filter(|member| self.parts[member.part].least_waste > 0)
     }
 
@@ -110,11 +110,12 @@ impl Plan {
     fn try_groups(&mut self, search: &mut Search<'_>) -> Result<(), Stop> {
         if self.needy().count() > self.batched() {
             // Like invariants go together, and one that is left over waits at the end.
-            let mut members: Vec<Member> = self.needy().collect();
+            let mut members: Vec<Needy> = self.needy().collect();
             members.sort_by_key(|member| (member.arf.is_none(), member.arf));
             let zeros = members.iter().filter(|member| member.arf == Some(false)).count();
             members.rotate_left(zeros % 2);
-            self.batches = members.chunks(MOST_MEMBERS).map(Batch::new).collect();
+            let batch = |members| Batch::new(members, &self.layout.parts);
+            self.batches = members.chunks(MOST_MEMBERS).map(batch).collect();
         }
         self.batches.iter_mut().try_for_each(|batch| batch.advance(&self.layout, search))
     }
@@ -126,7 +127,7 @@ impl Plan {
             (_, [batch]) => batch.least_waste(),
             _ => 0,
         };
-        let paired = search::least_waste(self.needy().map(|member| member.arf));
+        let paired = search::least_waste(self.needy(), &self.layout.parts);
         self.whole.least_waste = self.whole.least_waste.max(shared).max(paired);
 
         let (mut steps, mut is_grouped) = (Vec::new(), vec![false; self.parts.len()]);

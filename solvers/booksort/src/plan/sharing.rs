@@ -2,6 +2,8 @@
 //!
 //! Moves that bring k parts together waste at least k - 1. So a group of parts that each need 1
 //! can save 1 between them and no more, and what is sought is the most groups that do.
+//! A group that can't save by itself may still do so while other moves reorder it, unless it lies
+//! in two stretches of the ring at most.
 
 use std::collections::HashMap;
 
@@ -9,8 +11,8 @@ use solverd_api::{Reservation, Stop};
 
 use super::Layout;
 use super::task::Task;
-use crate::graph::Step;
-use crate::search::Search;
+use crate::graph::{Parts, Step};
+use crate::search::{Needy, Search};
 
 /// Every way to group a batch is weighed. Twelve divides into twos, threes and fours.
 pub const MOST_MEMBERS: usize = 12;
@@ -18,14 +20,10 @@ pub const MOST_MEMBERS: usize = 12;
 /// A bit for each member.
 type Group = usize;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Member {
-    pub part: usize,
-    pub arf: Option<bool>,
-}
-
 pub struct Batch {
-    pub members: Vec<Member>,
+    pub members: Vec<Needy>,
+    /// For each member, the members that follow its first three stretches; 0 for another part.
+    neighbours: Vec<Vec<Group>>,
     /// The groups that have been tried.
     groups: HashMap<Group, Task>,
     memory: Vec<Reservation>,
@@ -40,12 +38,21 @@ fn size(group: Group) -> usize {
     group.count_ones() as usize
 }
 
+fn bits(group: Group) -> impl Iterator<Item = usize> {
+    (0..MOST_MEMBERS).filter(move |bit| group >> bit & 1 == 1)
+}
+
 impl Batch {
-    pub fn new(members: &[Member]) -> Self {
-        let (members, groups) = (members.to_vec(), HashMap::new());
+    pub fn new(members: &[Needy], parts: &Parts) -> Self {
+        let member_at = |place: u16| {
+            let holds = |member: &Needy| parts.places(member.part).binary_search(&place).is_ok();
+            members.iter().position(holds).map_or(0, |bit| 1 << bit)
+        };
+        let neighbours = |member: &Needy| parts.exits(member.part).take(3).map(member_at).collect();
         Self {
-            members,
-            groups,
+            members: members.to_vec(),
+            neighbours: members.iter().map(neighbours).collect(),
+            groups: HashMap::new(),
             memory: Vec::new(),
             hoped: Vec::new(),
             known: Vec::new(),
@@ -53,7 +60,7 @@ impl Batch {
         }
     }
 
-    /// For the members and any parts that need no waste, together.
+    /// For the whole graph, whatever its other parts are.
     pub fn least_waste(&self) -> usize {
         self.least_waste
     }
@@ -66,12 +73,8 @@ impl Batch {
         })
     }
 
-    fn members_of(&self, group: Group) -> impl Iterator<Item = &Member> + Clone {
-        self.members
-            .iter()
-            .enumerate()
-            .filter(move |(bit, _)| group >> bit & 1 == 1)
-            .map(|(_, member)| member)
+    fn members_of(&self, group: Group) -> impl Iterator<Item = &Needy> {
+        bits(group).map(|bit| &self.members[bit])
     }
 
     /// One try at each hoped-for group that is still in doubt.
@@ -96,7 +99,7 @@ impl Batch {
             }
         }
         if is_stale {
-            search.charge(3_usize.pow(self.members.len() as u32) / 4 + 1)?;
+            search.charge(3_usize.pow(self.members.len() as u32) / 3 + 1)?;
             self.regroup();
         }
         Ok(())
@@ -116,9 +119,26 @@ impl Batch {
         };
         let mut efforts: Vec<_> = (0..1 << self.members.len()).map(effort).collect();
         self.hoped = most_groups(&efforts);
-        self.least_waste = self.members.len() - self.hoped.len();
+        // With a waste of 1 in all, nothing can reorder a group.
+        let if_alone = self.members.len() - self.hoped.len();
+        self.least_waste = if_alone.min(2).max(self.least_waste_with_help(&efforts));
         efforts.iter_mut().for_each(|effort| *effort = effort.filter(|&effort| effort == 0));
         self.known = most_groups(&efforts);
+    }
+
+    /// Counts only the members, and rules out only the groups, that no other moves can reorder.
+    fn least_waste_with_help(&self, efforts: &[Option<u64>]) -> usize {
+        let is_sheltered = |group: Group| {
+            let neighbours = bits(group).flat_map(|bit| &self.neighbours[bit]);
+            neighbours.filter(|&neighbour| neighbour & group == 0).count() <= 2
+        };
+        let singles = (0..self.members.len()).map(|bit| 1 << bit);
+        let counted: Group = singles.filter(|&single| is_sheltered(single)).sum();
+        let may_save = |(group, effort): (Group, &Option<u64>)| {
+            (group & !counted == 0 && (effort.is_some() || !is_sheltered(group))).then_some(0)
+        };
+        let chances: Vec<_> = efforts.iter().enumerate().map(may_save).collect();
+        size(counted) - most_groups(&chances).len()
     }
 }
 

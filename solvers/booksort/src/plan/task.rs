@@ -8,6 +8,8 @@ use crate::graph::{Cycles, Graph, Step, Walk};
 use crate::search::{Outcome, Search, luby};
 use crate::zipper;
 
+/// After so many tries without waste, a task looks for an enclave that rules them out.
+const TRIES_BEFORE_DOUBT: usize = 3;
 /// After so many tries at its least waste, a task also looks for longer solutions.
 const PATIENCE: usize = 8;
 /// The rounds that the first zipping gets for what it leaves.
@@ -92,8 +94,12 @@ impl Task {
             .min_by_key(|&method| self.spent[method as usize].work)
             .expect("one is always usable");
         let (number, began) = (self.spent[method as usize].tries, search.work());
+        let is_in_doubt = self.least_waste == 0 && number == TRIES_BEFORE_DOUBT;
         match method {
             Method::Zip => self.zip(number, search)?,
+            Method::Least if is_in_doubt && search.is_stuck(&self.graph)? => {
+                self.least_waste = 1;
+            }
             Method::Least => self.attempt(self.least_waste, number, search)?,
             Method::Better => {
                 let most = search.rng.usize(self.least_waste + 1..=self.slack());

@@ -3,6 +3,7 @@
 mod choices;
 mod failures;
 mod needs;
+mod stuck;
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -12,7 +13,7 @@ use solverd_api::{Budget, Meter, Rng, Stop};
 use crate::graph::{Cycles, Graph, Parts, Step, Walk};
 use choices::Choices;
 use failures::Failures;
-pub use needs::least_waste;
+pub use needs::{Needy, least_waste};
 
 /// Work is counted in points looked at, which take some nanoseconds each.
 const WORK_PER_CHECK: u32 = 4096;
@@ -197,7 +198,7 @@ impl<'a> Search<'a> {
         let mut cycles = Cycles::of(&graph);
         let parts = Parts::of(&cycles);
         if slack > 0 {
-            if parts.count() > slack && self.waste_of_parts(parts.graphs(&graph))? > slack {
+            if parts.count() > slack && self.waste_of_parts(&graph, &parts)? > slack {
                 return Ok(Node::Dead);
             }
         } else {

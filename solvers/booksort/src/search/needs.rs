@@ -8,11 +8,24 @@ use crate::graph::{Cycles, Graph, Parts, arf_invariant};
 /// A part of this size is searched in full just to learn whether it needs waste.
 const SMALL_PART: usize = 16;
 
-/// The waste that a graph needs at least, from the Arf invariants of its parts that need any.
-/// Parts can share waste only if their invariants add up to 0; the part with even cycles, which
-/// has none, goes with either kind.
-pub fn least_waste(invariants: impl Iterator<Item = Option<bool>> + Clone) -> usize {
-    let count = |wanted| invariants.clone().filter(|&arf| arf == wanted).count();
+/// A part that can't be sorted without waste.
+#[derive(Clone, Copy)]
+pub struct Needy {
+    pub part: usize,
+    /// Its Arf invariant; `None` if it has even cycles.
+    pub arf: Option<bool>,
+}
+
+/// The waste that a graph needs at least. Two parts can share a wasted move only if their
+/// invariants add up to 0, and the part with even cycles goes with either kind. Past a waste of 1
+/// other moves may reorder a part for it, unless it lies in one stretch.
+pub fn least_waste(needy: impl Iterator<Item = Needy> + Clone, parts: &Parts) -> usize {
+    let unbroken = needy.clone().filter(|needy| parts.exits(needy.part).nth(1).is_none());
+    in_pairs(needy).min(2).max(in_pairs(unbroken))
+}
+
+fn in_pairs(needy: impl Iterator<Item = Needy> + Clone) -> usize {
+    let count = |arf| needy.clone().filter(|needy| needy.arf == arf).count();
     let (zeros, ones) = (count(Some(false)), count(Some(true)));
     match count(None) {
         0 => zeros.div_ceil(2) + ones.div_ceil(2),
@@ -32,21 +45,20 @@ impl Search<'_> {
     /// The waste that a graph needs, as far as short searches show.
     pub fn quick_waste(&mut self, graph: &Graph) -> Result<usize, Stop> {
         self.limit = u64::MAX;
-        let parts = Parts::of(&Cycles::of(graph)).graphs(graph);
-        Halt::given_up_as(0, self.waste_of_parts(parts))
+        Halt::given_up_as(0, self.waste_of_parts(graph, &Parts::of(&Cycles::of(graph))))
     }
 
-    pub(super) fn waste_of_parts(&mut self, parts: Vec<Graph>) -> Result<usize, Halt> {
-        let (mut invariants, depth) = (Vec::new(), self.steps.len());
-        for part in parts {
-            self.spend(part.len())?;
-            let (arf, plainly) = self.assess(&part, &Cycles::of(&part))?;
+    pub(super) fn waste_of_parts(&mut self, whole: &Graph, parts: &Parts) -> Result<usize, Halt> {
+        let (mut needy, depth) = (Vec::new(), self.steps.len());
+        for (part, graph) in parts.graphs(whole).into_iter().enumerate() {
+            self.spend(graph.len())?;
+            let (arf, plainly) = self.assess(&graph, &Cycles::of(&graph))?;
             let needs_waste = plainly
-                || self.failures.least_waste(&part) > 0
-                || part.len() <= SMALL_PART && !self.fit(part, 0)?;
-            invariants.extend(needs_waste.then_some(arf));
+                || self.failures.least_waste(&graph) > 0
+                || graph.len() <= SMALL_PART && !self.fit(graph, 0)?;
+            needy.extend(needs_waste.then_some(Needy { part, arf }));
         }
         self.steps.truncate(depth);
-        Ok(least_waste(invariants.into_iter()))
+        Ok(least_waste(needy.into_iter(), parts))
     }
 }

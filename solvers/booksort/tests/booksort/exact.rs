@@ -1,40 +1,13 @@
 //! The solver against full search, the textbook method and known values.
 
-use std::collections::HashSet;
-
 use solverd_api::{Budget, Rng};
 use solverd_booksort::{
-    Move, Shelf, Solution, distance_within, inversion_bound, odd_cycle_bound, solve, solve_fast,
-    textbook,
+    Move, Shelf, distance_within, inversion_bound, odd_cycle_bound, solve, solve_fast, textbook,
 };
 use solverd_explain::Effort;
 use solverd_testkit::corpus_rows;
 
-fn assert_valid(shelf: &Shelf, solution: &Solution) {
-    let mut ranks = shelf.ranks().to_vec();
-    solution.moves.iter().for_each(|step| step.apply(&mut ranks));
-    if shelf.is_circular() {
-        let first = ranks.iter().position(|&rank| rank == 0).unwrap();
-        ranks.rotate_left(first);
-    }
-    assert!(ranks.is_sorted(), "{shelf:?}");
-    let length = solution.moves.len();
-    assert!(solution.bound <= length && 2 * length <= 3 * solution.bound, "{shelf:?}");
-}
-
-fn distance(shelf: &Shelf) -> usize {
-    let solution = solve(shelf, &Budget::unlimited()).unwrap();
-    assert_valid(shelf, &solution);
-    assert!(solution.is_optimal());
-    solution.bound
-}
-
-fn all_moves(books: usize) -> impl Iterator<Item = Move> {
-    let from = move |least| least..=books + 1;
-    from(1).flat_map(move |i| {
-        from(i + 1).flat_map(move |j| from(j + 1).map(move |k| Move { i, j, k }))
-    })
-}
+use crate::{all_moves, assert_valid, distance};
 
 /// The order's number among all those of its length.
 fn index(order: &[u16]) -> usize {
@@ -83,16 +56,6 @@ fn counts_by_distance(books: usize, circular: bool) -> Vec<usize> {
     counts
 }
 
-/// Reversed blocks of these lengths, with a book in its place after each.
-fn reversed_blocks(lengths: &[u16]) -> Shelf {
-    let mut ranks = Vec::new();
-    for length in lengths {
-        let first = ranks.len() as u16;
-        ranks.extend((first..first + length).rev().chain([first + length]));
-    }
-    Shelf::new(ranks).unwrap()
-}
-
 #[test]
 fn agrees_with_full_search_up_to_eight_books() {
     for books in 1..8 {
@@ -130,59 +93,6 @@ fn the_inversion_bound_is_what_the_forms_values_say() {
     }
 }
 
-/// Whether so many moves can do, by a search that knows only the odd-cycle bound.
-fn can_sort(shelf: &Shelf, moves: usize, failed: &mut HashSet<(Vec<u16>, usize)>) -> bool {
-    let bound = odd_cycle_bound(shelf);
-    if bound == 0 || bound > moves {
-        return bound == 0;
-    }
-    failed.insert((shelf.ranks().to_vec(), moves))
-        && all_moves(shelf.ranks().len()).any(|step| {
-            let mut next = shelf.clone();
-            next.apply(step);
-            can_sort(&next, moves - 1, failed)
-        })
-}
-
-/// Shelves of several parts, most of which need waste, one inside or beside another.
-fn check_parts_that_share_waste(shelves: usize, most_books: usize) {
-    let (mut rng, mut wastes) = (Rng::with_seed(5), HashSet::new());
-    for _ in 0..shelves {
-        let mut ranks: Vec<u16> = vec![0];
-        while ranks.len() + 5 <= most_books {
-            let books = rng.usize(4..=(most_books - ranks.len() - 1).min(8));
-            let is_wanted = |part: &Shelf| distance(part) > odd_cycle_bound(part);
-            let tries = if rng.usize(..5) == 0 { 1 } else { 1000 };
-            let parts = (0..tries).map(|_| Shelf::random(books, &mut rng));
-            let part = parts.reduce(|kept, new| if is_wanted(&kept) { kept } else { new }).unwrap();
-            let reversed = Shelf::new((0..books as u16).rev().collect()).unwrap();
-            let part = if rng.bool() { part } else { reversed };
-            // One book becomes two, with the part between them.
-            let (place, size) = (rng.usize(..ranks.len()), books as u16 + 1);
-            let host = ranks[place];
-            ranks.iter_mut().filter(|rank| **rank > host).for_each(|rank| *rank += size);
-            let inner = part.ranks().iter().map(|rank| host + 1 + rank).chain([host + size]);
-            ranks.splice(place + 1..place + 1, inner);
-        }
-        let shelf = Shelf::new(ranks).unwrap().circular(true);
-        let found = distance(&shelf);
-        assert!(!can_sort(&shelf, found - 1, &mut HashSet::new()), "{shelf:?}");
-        wastes.insert(found - odd_cycle_bound(&shelf));
-    }
-    assert!(wastes.contains(&1) && wastes.contains(&2), "{wastes:?}");
-}
-
-#[test]
-fn parts_that_share_waste_agree_with_a_plain_search() {
-    check_parts_that_share_waste(30, 15);
-}
-
-#[test]
-#[ignore = "slow"]
-fn larger_parts_that_share_waste_agree_with_a_plain_search() {
-    check_parts_that_share_waste(60, 17);
-}
-
 #[test]
 fn agrees_with_the_textbook() {
     let (mut rng, budget) = (Rng::with_seed(1), Budget::unlimited());
@@ -206,29 +116,6 @@ fn the_textbook_search_expands_a_fixed_number_of_nodes() {
         effort.expanded
     });
     assert_eq!(expanded, [133, 38]);
-}
-
-#[test]
-fn a_reversed_shelf_needs_half_its_books_and_one() {
-    for books in (3..=70).chain(1000..1004) {
-        assert_eq!(distance(&reversed_blocks(&[books])), usize::from(books) / 2 + 1);
-    }
-}
-
-/// k reversed fives need 11k/4 moves, rounded up.
-#[test]
-fn palisades_have_their_known_distances() {
-    for count in 1..=5 {
-        assert_eq!(distance(&reversed_blocks(&vec![5; count])), (11 * count).div_ceil(4));
-    }
-}
-
-#[test]
-fn threads_reach_the_same_distance() {
-    let shelf = reversed_blocks(&[5; 8]);
-    let solution = solve(&shelf, &Budget::unlimited().with_threads(3)).unwrap();
-    assert_valid(&shelf, &solution);
-    assert_eq!((solution.moves.len(), solution.bound), (22, 22));
 }
 
 #[test]
