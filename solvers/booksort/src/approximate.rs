@@ -3,38 +3,38 @@
 //! Extra books cut every cycle down to two or three points, and leave the bound as it was. Then
 //! there is always a move without waste, or three moves that waste one between them.
 
+use solverd_api::Rng;
+
 use crate::graph::{Cycles, Graph, Step, Walk};
-use crate::shift::{Places, all_cuts, ascending, in_ring_order};
+use crate::shift::all_cuts;
 
 /// The name of a book that isn't on the real shelf.
 const EXTRA: u16 = u16::MAX;
 
 pub fn approximate(graph: &Graph) -> Vec<Step> {
-    let mut walk = Walk::new(graph.clone());
-    let mut start = 0;
-    while walk.mend_from(start) {
-        start = (start + 1) % walk.graph.places().end.max(1);
-    }
-    let (simple, real_names) = simplified(&walk.graph);
-    walk.steps.extend(without_extra_books(&sort_simple(simple), real_names));
-    walk.steps
+    let mut walk = Walk::new(graph);
+    // No search has this seed, so this doesn't repeat a try that has failed.
+    walk.mend_blindly(0, &mut Rng::with_seed(u64::MAX));
+    let (rest, mut steps) = walk.finish();
+    steps.extend(Simple::sort(&simplified(&rest)));
+    steps
 }
 
-/// The graph with extra books, named by place; and each place's real name, or [`EXTRA`].
-fn simplified(graph: &Graph) -> (Graph, Vec<u16>) {
+/// The graph with extra books, in which no cycle has more than three points.
+fn simplified(graph: &Graph) -> Graph {
     let cycles = Cycles::of(graph);
     let mut doubled = vec![false; graph.len()];
     for cycle in &cycles.all {
         let inner = &cycles.order[cycle.slots()][2..];
         inner.chunks_exact(2).for_each(|pair| doubled[usize::from(pair[0])] = true);
     }
-    let (mut real_names, mut places) = (Vec::new(), Vec::new());
+    let (mut names, mut places) = (Vec::new(), Vec::new());
     for (&name, doubled) in graph.names.iter().zip(doubled) {
-        real_names.extend(doubled.then_some(EXTRA));
-        places.push(real_names.len() as u16);
-        real_names.push(name);
+        names.extend(doubled.then_some(EXTRA));
+        places.push(names.len() as u16);
+        names.push(name);
     }
-    let mut next = vec![0; real_names.len()];
+    let mut next = vec![0; names.len()];
     for cycle in &cycles.all {
         let mut points = cycles.order[cycle.slots()].iter().map(|&old| places[usize::from(old)]);
         let mut first = points.next().expect("a cycle has points");
@@ -47,55 +47,112 @@ fn simplified(graph: &Graph) -> (Graph, Vec<u16>) {
             first = third.wrapping_sub(1);
         }
     }
-    (Graph { names: (0..next.len() as u16).collect(), next }, real_names)
+    Graph { next, names }
 }
 
-fn sort_simple(graph: Graph) -> Vec<Step> {
-    let mut walk = Walk::new(graph);
-    // Two 2-cycles make a 3-cycle and mend a gap, wherever they are.
-    let in_pair = |graph: &Graph, place: u16| graph.next(graph.next(place)) == place;
-    while let Some(a) = walk.graph.places().find(|&place| in_pair(&walk.graph, place)) {
-        let (graph, b) = (&walk.graph, walk.graph.next(a));
-        let c = (a + 1..graph.places().end).find(|&c| c != b && in_pair(graph, c));
-        walk.cut(ascending([a, b, c.expect("even cycles come in twos")]));
-    }
-    while !walk.graph.is_empty() {
-        if let Some(cut) = walk.graph.double_mend(0) {
-            walk.cut(cut);
-            continue;
-        }
-        let places = knot(&walk.graph);
-        if let Some(cut) = places.iter().find_map(|&place| walk.graph.double_mend(place)) {
-            walk.cut(cut);
-            continue;
-        }
-        let index =
-            |&place: &u16| places.partition_point(|&other| other < walk.graph.next(place)) as u16;
-        let knot = Graph { next: places.iter().map(index).collect(), names: places };
-        let mut cuts = untie(&knot).expect("every knot is tested");
-        for turn in 0..3 {
-            walk.cut(ascending(cuts[turn])).apply(cuts.as_flattened_mut());
-        }
-    }
-    walk.steps
+/// A walk on a simplified graph. Its moves are noted as moves of the real books.
+struct Simple<'a> {
+    walk: Walk<'a>,
+    /// Each unmended point's unmended neighbours on the ring.
+    before: Vec<u16>,
+    after: Vec<u16>,
+    /// The first real book between each unmended point and the next.
+    first_real: Vec<Option<u16>>,
+    real_steps: Vec<Step>,
 }
 
-/// The places of the first 3-cycle, and of cycles that cross each of its three arcs.
-fn knot(graph: &Graph) -> Vec<u16> {
-    let cycle_at = |place: u16| [place, graph.next(place), graph.next(graph.next(place))];
-    let [a, b, c] = ascending(cycle_at(0));
-    let mut places = vec![a, b, c];
-    for (from, to) in [(a, b), (b, c), (c, graph.places().end)] {
-        let inside = |place: u16| in_ring_order(from, place, to);
-        let leaves = |&place: &u16| place != from && inside(place) && !inside(graph.next(place));
-        if !places.iter().any(leaves) {
-            // In a long arc, what leaves it is mostly near an end.
-            let mut inwards = (from..to).zip((from..to).rev()).flat_map(<[u16; 2]>::from);
-            places.extend(inwards.find(leaves).into_iter().flat_map(cycle_at));
+impl Simple<'_> {
+    fn sort(graph: &Graph) -> Vec<Step> {
+        let size = graph.places().end;
+        let mut simple = Simple {
+            walk: Walk::new(graph),
+            before: graph.places().map(|point| (point + size - 1) % size).collect(),
+            after: graph.places().map(|point| (point + 1) % size).collect(),
+            first_real: graph.names.iter().map(|&name| (name != EXTRA).then_some(name)).collect(),
+            real_steps: Vec::new(),
+        };
+        // Two 2-cycles make a 3-cycle and mend a gap, wherever they are.
+        let starts_pair = |&a: &u16| a < graph.next(a) && graph.next(graph.next(a)) == a;
+        let mut pairs = graph.places().filter(starts_pair);
+        while let (Some(a), Some(c)) = (pairs.next(), pairs.next()) {
+            simple.cut([a, graph.next(a), c]);
+        }
+        for point in graph.places() {
+            while !simple.walk.is_mended(point) {
+                simple.advance(point);
+            }
+        }
+        simple.real_steps
+    }
+
+    /// Mends a 3-cycle at or near the point, or else two of them in three moves.
+    fn advance(&mut self, point: u16) {
+        if let Some(cut) = self.walk.double_mend(point) {
+            return self.cut(cut);
+        }
+        let knot = self.knot(point);
+        match knot.places().find_map(|place| knot.double_mend(place)) {
+            Some(cut) => self.cut(knot.step(cut)),
+            None => {
+                untie(&knot).expect("every knot is tested").into_iter().for_each(|s| self.cut(s))
+            }
         }
     }
-    places.sort_unstable();
-    places
+
+    /// A 3-cycle that can't be split, and cycles that cross each of its arcs, named by point.
+    fn knot(&self, point: u16) -> Graph {
+        let walk = &self.walk;
+        let cycle_at = |point: u16| [point, walk.next(point), walk.next(walk.next(point))];
+        let mut points = cycle_at(point).to_vec();
+        for to in cycle_at(point) {
+            // Such a cycle runs down the ring.
+            let from = walk.next(to);
+            let inside = |point: u16| walk.in_ring_order([from, point, to]);
+            let leaves = |&point: &u16| point != from && inside(point) && !inside(walk.next(point));
+            if !points.iter().any(leaves) {
+                // In a long arc, what leaves it is mostly near an end.
+                let inwards = along(&self.after, from).zip(along(&self.before, to));
+                let crossing = inwards.flat_map(<[u16; 2]>::from).find(leaves);
+                points.extend(cycle_at(crossing.expect("some cycle crosses each arc")));
+            }
+        }
+        points.sort_unstable_by_key(|&point| walk.place(point));
+        let index = |point: u16| points.iter().position(|&other| other == point);
+        let next = points.iter().flat_map(|&point| index(walk.next(point))).map(|at| at as u16);
+        Graph { next: next.collect(), names: points }
+    }
+
+    fn cut(&mut self, [a, b, c]: [u16; 3]) {
+        let points @ [a, b, c] =
+            if self.walk.in_ring_order([a, b, c]) { [a, b, c] } else { [a, c, b] };
+        // An extra book's gap is the gap before the next real book.
+        let real =
+            |point| along(&self.after, point).find_map(|at| self.first_real[usize::from(at)]);
+        let [x, y, z] = points.map(|point| real(point).expect("some book is real"));
+        self.real_steps.extend((x != y && y != z && z != x).then_some([x, y, z]));
+        self.walk.cut(points);
+        let [before_a, before_b, before_c] = points.map(|point| self.before[usize::from(point)]);
+        for (left, right) in [(before_a, b), (before_b, c), (before_c, a)] {
+            self.link(left, right);
+        }
+        for point in points.map(usize::from) {
+            if self.walk.is_mended(point as u16) {
+                let left = usize::from(self.before[point]);
+                self.first_real[left] = self.first_real[left].or(self.first_real[point]);
+                self.link(self.before[point], self.after[point]);
+            }
+        }
+    }
+
+    fn link(&mut self, left: u16, right: u16) {
+        (self.after[usize::from(left)], self.before[usize::from(right)]) = (right, left);
+    }
+}
+
+/// Goes round the ring from a point, at least once.
+fn along(neighbours: &[u16], start: u16) -> impl Iterator<Item = u16> {
+    std::iter::successors(Some(start), |&point| Some(neighbours[usize::from(point)]))
+        .take(neighbours.len())
 }
 
 /// Three moves that mend six gaps of a knot in which no cycle can be split.
@@ -112,26 +169,12 @@ fn untie(knot: &Graph) -> Option<[Step; 3]> {
     })
 }
 
-/// An extra book's gap is the gap before the next real book. A move of extra books alone is dropped.
-fn without_extra_books(steps: &[Step], mut real_names: Vec<u16>) -> Vec<Step> {
-    let mut places = Places::new(real_names.len());
-    let real_step = |&step: &Step| {
-        let cut = places.cut_before(step).map(usize::from);
-        let real = |place: usize| {
-            real_names[place..].iter().chain(&real_names).find(|&&name| name != EXTRA).copied()
-        };
-        let [a, b, c] = cut.map(|place| real(place).expect("some book is real"));
-        real_names[cut[0]..cut[2]].rotate_left(cut[1] - cut[0]);
-        (a != b && b != c && c != a).then_some([a, b, c])
-    };
-    steps.iter().filter_map(real_step).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use solverd_api::Rng;
 
     use super::*;
+    use crate::places::Places;
     use crate::{Move, Shelf};
 
     #[test]
@@ -170,8 +213,7 @@ mod tests {
         for books in (1..60).cycle().take(6000) {
             let mut shelf = Shelf::random(books, &mut rng).circular(rng.bool());
             let graph = Graph::of(&shelf);
-            let (simple, real_names) = simplified(&graph);
-            let steps = without_extra_books(&sort_simple(simple), real_names);
+            let steps = Simple::sort(&simplified(&graph));
             assert!(2 * steps.len() <= 3 * Cycles::of(&graph).bound());
             let mut places = Places::new(shelf.ring_size());
             steps.into_iter().for_each(|step| shelf.apply(Move::at(places.cut_before(step))));

@@ -18,6 +18,7 @@ mod commands;
 mod graph;
 mod judge;
 mod picture;
+mod places;
 mod plan;
 mod read;
 mod search;

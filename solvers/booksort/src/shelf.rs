@@ -35,8 +35,16 @@ impl Move {
     }
 
     /// Panics unless the move [`fits`](Self::fits).
-    pub fn apply<T>(self, books: &mut [T]) {
-        books[self.i - 1..self.k - 1].rotate_left(self.j - self.i);
+    pub fn apply<T: Copy>(self, books: &mut [T]) {
+        /// On longer blocks, plain copies are several times quicker.
+        const MOST_ROTATED: usize = 256;
+        let (both, first) = (&mut books[self.i - 1..self.k - 1], self.j - self.i);
+        if both.len() <= MOST_ROTATED {
+            return both.rotate_left(first);
+        }
+        let taken = both[..first].to_vec();
+        both.copy_within(first.., 0);
+        both[self.k - self.j..].copy_from_slice(&taken);
     }
 }
 

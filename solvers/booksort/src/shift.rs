@@ -1,4 +1,4 @@
-//! How a move renumbers places. On long shelves this loop is most of the work.
+//! How a move renumbers places.
 
 use crate::vector;
 
@@ -46,23 +46,6 @@ impl Shift {
     }
 }
 
-/// Follows named things through moves.
-pub struct Places(Vec<u16>);
-
-impl Places {
-    /// Each thing's name is the place where it starts.
-    pub fn new(count: usize) -> Self {
-        Self((0..count as u16).collect())
-    }
-
-    /// Makes the move that cuts before these three, and says where that is.
-    pub fn cut_before(&mut self, names: [u16; 3]) -> Cut {
-        let cut = ascending(names.map(|name| self.0[usize::from(name)]));
-        Shift::new(cut).apply(&mut self.0);
-        cut
-    }
-}
-
 #[inline]
 pub fn ascending([a, b, c]: [u16; 3]) -> Cut {
     let (least, most) = (a.min(b).min(c), a.max(b).max(c));
@@ -95,7 +78,8 @@ mod tests {
         for books in (2..100).chain([30_000]) {
             let step = Move::random(books, &mut rng);
             let shift = Shift::new([step.i, step.j, step.k].map(|position| position as u16 - 1));
-            let (mut order, mut places) = (Places::new(books).0, Places::new(books).0);
+            let sorted: Vec<u16> = (0..books as u16).collect();
+            let (mut order, mut places) = (sorted.clone(), sorted);
             step.apply(&mut order);
             shift.apply(&mut places);
             for (book, place) in order.into_iter().zip(0..) {

@@ -6,9 +6,9 @@ use parking_lot::Mutex;
 use solverd_api::{Budget, Stop};
 
 use crate::graph::{Graph, Step};
+use crate::places::Places;
 use crate::plan::Plan;
 use crate::search::Search;
-use crate::shift::Places;
 use crate::{Move, Shelf, zipper};
 
 /// Some milliseconds' work. [`solve_fast`] ends there, and [`solve`] asks for more threads.

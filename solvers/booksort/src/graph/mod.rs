@@ -8,11 +8,13 @@ mod cycles;
 mod enclaves;
 mod inversion;
 mod parts;
+mod walk;
 
 pub use cycles::Cycles;
 pub use enclaves::{DOOR, FEWEST_TO_REORDER, Strands};
 pub use inversion::arf_invariant;
 pub use parts::Parts;
+pub use walk::Walk;
 
 use crate::Shelf;
 use crate::shift::{Cut, Shift, ascending, in_ring_order};
@@ -64,14 +66,6 @@ impl Graph {
         cut.map(|place| self.names[usize::from(place)])
     }
 
-    /// `None` if the point is mended.
-    pub fn place_of(&self, name: u16) -> Option<u16> {
-        // Unlike `position`, `contains` compares many names at once.
-        const CHUNK: usize = 64;
-        let skipped = self.names.chunks(CHUNK).position(|chunk| chunk.contains(&name))? * CHUNK;
-        Some((skipped + self.names[skipped..].iter().position(|&other| other == name)?) as u16)
-    }
-
     pub fn places_by_name(&self) -> Vec<Option<u16>> {
         let mut places =
             vec![None; self.names.iter().max().map_or(0, |&last| usize::from(last) + 1)];
@@ -82,7 +76,7 @@ impl Graph {
         places
     }
 
-    /// The graph of the points at these ascending places, which must be whole cycles.
+    /// The graph of the points at these places, in this order. They must be whole cycles.
     pub fn only(&self, places: &[u16]) -> Self {
         self.only_with(places, &mut vec![0; self.len()])
     }
@@ -111,8 +105,8 @@ impl Graph {
         after
     }
 
-    /// As [`after`](Self::after), reusing the memory of `after`. Gives how the places moved.
-    pub fn write_after(&self, cut: Cut, after: &mut Self) -> Shift {
+    /// As [`after`](Self::after), reusing the memory of `after`.
+    pub fn write_after(&self, cut: Cut, after: &mut Self) {
         let targets = [cut[2], cut[0], cut[1]].map(|place| self.next(place));
         let mended = [0, 1, 2].map(|i| targets[i] == cut[i]);
         let [a, b, c] = cut.map(usize::from);
@@ -127,33 +121,6 @@ impl Graph {
             after.next.extend_from_slice(&self.next[start + 1..end]);
             after.names.extend_from_slice(&self.names[start + usize::from(mended[i])..end]);
         }
-        let shift = Shift::closing_up(cut, mended);
-        shift.apply(&mut after.next);
-        shift
-    }
-}
-
-/// A graph that moves are made on, one after another.
-pub struct Walk {
-    pub graph: Graph,
-    pub steps: Vec<Step>,
-    spare: Graph,
-}
-
-impl Walk {
-    pub fn new(graph: Graph) -> Self {
-        Self { steps: Vec::with_capacity(graph.len() / 2 + 1), graph, spare: Graph::default() }
-    }
-
-    pub fn cut(&mut self, cut: Cut) -> Shift {
-        self.steps.push(self.graph.step(cut));
-        std::mem::swap(&mut self.graph, &mut self.spare);
-        self.spare.write_after(cut, &mut self.graph)
-    }
-
-    /// Makes the first [`double_mend`](Graph::double_mend) from `start` on, if there is any.
-    pub fn mend_from(&mut self, start: u16) -> bool {
-        let mut places = (start..self.graph.places().end).chain(0..start);
-        places.find_map(|place| self.graph.double_mend(place)).map(|cut| self.cut(cut)).is_some()
+        Shift::closing_up(cut, mended).apply(&mut after.next);
     }
 }

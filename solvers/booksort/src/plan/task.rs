@@ -4,9 +4,9 @@ use solverd_api::Stop;
 
 use super::Plan;
 use crate::approximate::approximate;
-use crate::graph::{Cycles, Graph, Step, Walk};
+use crate::graph::{Cycles, Graph, Step};
 use crate::search::{Outcome, Search, luby};
-use crate::zipper;
+use crate::zipper::{self, Zipped};
 
 /// After so many tries without waste, a task looks for an enclave that rules them out.
 const TRIES_BEFORE_DOUBT: usize = 3;
@@ -126,22 +126,22 @@ impl Task {
     }
 
     fn zip(&mut self, number: usize, search: &mut Search<'_>) -> Result<(), Stop> {
-        let (mut walk, slack, effort) =
-            (Walk::new(self.graph.clone()), self.slack(), luby(number + 1));
-        let wasted = zipper::zip_runs(&mut walk, slack, effort, search)?;
-        if walk.steps.is_empty() {
+        let (slack, effort) = (self.slack(), luby(number + 1));
+        let Zipped { graph, mut steps, waste } =
+            zipper::zip_runs(&self.graph, slack, effort, search)?;
+        if steps.is_empty() {
             return Ok(());
         }
-        let mut rest = Plan::new(walk.graph, false);
+        let mut rest = Plan::new(graph, false);
         for _ in 0..ROUNDS_AFTER_ZIPPING * effort {
-            if rest.is_proven() || wasted + rest.whole.least_waste > slack || search.is_spent() {
+            if rest.is_proven() || waste + rest.whole.least_waste > slack || search.is_spent() {
                 break;
             }
             rest.advance(search)?;
         }
-        walk.steps.extend_from_slice(rest.ensure_solution());
-        if walk.steps.len() <= self.bound + slack {
-            self.best = Some(walk.steps);
+        steps.extend_from_slice(rest.ensure_solution());
+        if steps.len() <= self.bound + slack {
+            self.best = Some(steps);
         }
         Ok(())
     }

@@ -18,6 +18,7 @@ pub use needs::{Needy, least_waste};
 /// Work is counted in points looked at, which take some nanoseconds each.
 const WORK_PER_CHECK: u32 = 4096;
 const WORK_PER_NODE: usize = 16;
+pub const WORK_PER_MEND: usize = 8;
 /// A search that goes deeper than this holds forgets its first choices, and so proves nothing.
 const MOST_STACKED_POINTS: usize = 1 << 20;
 const BYTES_PER_STACKED_POINT: usize = 32;
@@ -113,16 +114,14 @@ impl<'a> Search<'a> {
     /// One try, of those numbered from 0. Early tries are short, and mend most of the graph
     /// blindly, since trouble mostly comes near the end. Sooner or later a try is a full search.
     pub fn attempt(&mut self, graph: &Graph, slack: usize, number: usize) -> Result<Outcome, Stop> {
-        let mut walk = Walk::new(graph.clone());
-        let sizes =
-            walk.graph.len().div_ceil(FIRST_REMAINDER).next_power_of_two().ilog2() as usize + 1;
+        let sizes = graph.len().div_ceil(FIRST_REMAINDER).next_power_of_two().ilog2() as usize + 1;
         // A small graph is often sorted by mending alone, and is cheap to try again.
         let remainder =
             if (number, sizes) == (0, 1) { 0 } else { FIRST_REMAINDER << (number % sizes) };
-        while walk.graph.len() > remainder && walk.mend_from(self.rng.u16(walk.graph.places())) {
-            self.charge(4 + walk.graph.len() / 32)?;
-        }
-        let Walk { graph, steps, .. } = walk;
+        let mut walk = Walk::new(graph);
+        walk.mend_blindly(remainder, &mut self.rng);
+        self.charge(graph.len() + WORK_PER_MEND * walk.steps.len())?;
+        let (graph, steps) = walk.finish();
         let (is_whole, size) = (steps.is_empty(), graph.len() + WORK_PER_NODE);
         let stacked = (size * size / 2).min(MOST_STACKED_POINTS);
         let _memory = self.budget.reserve(stacked * BYTES_PER_STACKED_POINT)?;

@@ -11,8 +11,9 @@ use std::ops::Range;
 
 use solverd_api::{Rng, Stop};
 
-use crate::graph::{Cycles, Graph, Walk};
+use crate::graph::{Cycles, Graph};
 use crate::search::Search;
+pub use opening::Zipped;
 use opening::Zipper;
 
 /// A search copes with shorter runs.
@@ -33,39 +34,39 @@ pub fn long_runs(graph: &Graph) -> Vec<Range<u16>> {
     runs
 }
 
-/// Zips up as many runs as it can within the slack, and gives the waste of the moves. It takes a
+/// Zips up as many runs as it can within the slack. It takes a
 /// zipper that costs waste only after a number of tries for a free one, which `effort` multiplies.
 pub fn zip_runs(
-    walk: &mut Walk,
+    graph: &Graph,
     slack: usize,
     effort: usize,
     search: &mut Search<'_>,
-) -> Result<usize, Stop> {
-    let (mut wasted, mut needed) = (0, search.quick_waste(&walk.graph)?);
+) -> Result<Zipped, Stop> {
+    let mut all = Zipped { graph: graph.clone(), steps: Vec::new(), waste: 0 };
+    let mut needed = search.quick_waste(graph)?;
     'runs: loop {
-        let (runs, cycles) = (long_runs(&walk.graph), Cycles::of(&walk.graph));
-        search.charge(walk.graph.len())?;
+        let (runs, cycles) = (long_runs(&all.graph), Cycles::of(&all.graph));
+        search.charge(all.graph.len())?;
         let patience = TRIES_PER_RUN * effort * runs.len();
         for tries in 0..2 * patience {
             if search.is_spent() {
                 break;
             }
-            let allowed = slack.min(wasted + needed + tries / patience);
-            let spare = search.rng.usize(..=(allowed - wasted).min(1));
+            let allowed = slack.min(all.waste + needed + tries / patience);
+            let spare = search.rng.usize(..=(allowed - all.waste).min(1));
             let zipper = choose(&runs, &mut search.rng);
-            let Some((zipped, waste)) = zipper.zip(&walk.graph, &cycles, &runs, spare, search)?
-            else {
+            let Some(zipped) = zipper.zip(&all.graph, &cycles, &runs, spare, search)? else {
                 continue;
             };
             let still_needed = search.quick_waste(&zipped.graph)?;
-            if wasted + waste + still_needed <= allowed {
-                (wasted, needed) = (wasted + waste, still_needed);
-                walk.graph = zipped.graph;
-                walk.steps.extend(zipped.steps);
+            if all.waste + zipped.waste + still_needed <= allowed {
+                (all.waste, needed) = (all.waste + zipped.waste, still_needed);
+                all.graph = zipped.graph;
+                all.steps.extend(zipped.steps);
                 continue 'runs;
             }
         }
-        return Ok(wasted);
+        return Ok(all);
     }
 }
 

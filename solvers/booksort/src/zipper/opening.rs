@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use solverd_api::{Rng, Stop};
 
-use crate::graph::{Cycles, Graph, Walk};
-use crate::search::Search;
+use crate::graph::{Cycles, Graph, Step, Walk};
+use crate::search::{Search, WORK_PER_MEND};
 use crate::shift::{Cut, ascending, in_ring_order};
 
 const MOST_MOVES: usize = 3;
@@ -22,6 +22,13 @@ pub struct Zipper {
     pub teeth: u16,
 }
 
+/// Moves, the graph that they leave, and their waste.
+pub struct Zipped {
+    pub graph: Graph,
+    pub steps: Vec<Step>,
+    pub waste: usize,
+}
+
 impl Zipper {
     /// The moves that open it and zip it up, and their waste.
     pub fn zip(
@@ -31,7 +38,7 @@ impl Zipper {
         runs: &[Range<u16>],
         slack: usize,
         search: &mut Search<'_>,
-    ) -> Result<Option<(Walk, usize)>, Stop> {
+    ) -> Result<Option<Zipped>, Stop> {
         let Self { high, low, teeth } = self;
         // It is open when these points lead to those.
         let links = [[low, high - 1], [low - 1, high]];
@@ -44,10 +51,11 @@ impl Zipper {
         let [near, far] = self
             .free_places(graph, runs)
             .map(|places| places.into_iter().map(name).collect::<Vec<_>>());
-        let (mut walk, mut waste, mut later_cycles) = (Walk::new(graph.clone()), 0, None);
+        let (mut opened, mut steps, mut waste, mut later_cycles) =
+            (graph.clone(), Vec::new(), 0, None);
         loop {
             search.charge(graph.len() + 8 * SAMPLES)?;
-            let places = walk.graph.places_by_name();
+            let places = opened.places_by_name();
             let place = |&name: &u16| places.get(usize::from(name)).copied().flatten();
             let [[Some(a), Some(b)], [Some(c), Some(d)]] =
                 links.map(|link| link.each_ref().map(place))
@@ -55,14 +63,14 @@ impl Zipper {
                 return Ok(None);
             };
             let (made, missing): (Vec<_>, Vec<_>) =
-                [(a, b), (c, d)].into_iter().partition(|&(from, to)| walk.graph.next(from) == to);
+                [(a, b), (c, d)].into_iter().partition(|&(from, to)| opened.next(from) == to);
             if missing.is_empty() {
                 break;
             }
             let cycles = later_cycles.as_ref().unwrap_or(cycles);
             let is_hopeless =
                 waste == slack && missing.iter().any(|&(from, to)| !cycles.are_related(from, to));
-            if is_hopeless || walk.steps.len() == MOST_MOVES {
+            if is_hopeless || steps.len() == MOST_MOVES {
                 return Ok(None);
             }
             let pick = |rng: &mut Rng| {
@@ -77,18 +85,22 @@ impl Zipper {
                 return Ok(None);
             };
             waste += cycles.waste(cut);
-            walk.cut(cut);
-            later_cycles = Some(Cycles::of(&walk.graph));
+            steps.push(opened.step(cut));
+            opened = opened.after(cut);
+            later_cycles = Some(Cycles::of(&opened));
         }
+        search.charge(graph.len() + WORK_PER_MEND * usize::from(teeth))?;
+        let (places, mut walk) = (opened.places_by_name(), Walk::new(&opened));
         for tooth in low + 1..=low + teeth {
-            search.charge(4 + walk.graph.len() / 16)?;
-            let place = walk.graph.place_of(name(tooth));
-            let Some(cut) = place.and_then(|place| walk.graph.double_mend(place)) else {
+            let point = places.get(usize::from(name(tooth))).copied().flatten();
+            let Some(cut) = point.and_then(|point| walk.double_mend(point)) else {
                 return Ok(None);
             };
             walk.cut(cut);
         }
-        Ok(Some((walk, waste)))
+        let (graph, teeth) = walk.finish();
+        steps.extend(teeth);
+        Ok(Some(Zipped { graph, steps, waste }))
     }
 
     /// Where the opening may cut: near the zipper, and outside all runs.
