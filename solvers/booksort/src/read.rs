@@ -24,13 +24,12 @@ pub struct Books<'a> {
 impl<'a> Books<'a> {
     /// Whole numbers to be put in ascending order; or, with a goal, any words.
     pub fn read(text: &'a str, goal: Option<&'a str>, most: usize) -> Result<Self> {
-        let titles = split(text, most, goal.is_some())?;
-        match goal {
-            None => Self::ascending(titles),
-            Some(goal) => {
-                Self::towards(&titles, split(goal, most, true).map_err(|e| e.at("goal"))?)
-            }
-        }
+        // `[21,]` is a list of one book, as a JSON array of one is spelled.
+        let is_list = text.trim_end().ends_with(",]");
+        let titles = split(text, most, goal.is_some(), !is_list)?;
+        let Some(goal) = goal else { return Self::ascending(titles) };
+        let goal = split(goal, most, true, titles.len() > 1).map_err(|error| error.at("goal"))?;
+        Self::towards(&titles, goal)
     }
 
     fn ascending(titles: Vec<Cow<'a, str>>) -> Result<Self> {
@@ -43,17 +42,22 @@ impl<'a> Books<'a> {
                     excerpt(title)
                 )));
             }
-            // The digits decide only between numbers that don't fit.
-            let digits = significant(title);
-            order.push((title.parse().unwrap_or(u64::MAX), digits.len(), digits, place));
+            order.push((title.parse().unwrap_or(u32::MAX), place));
         }
-        order.sort_unstable();
-        if let Some([one, other]) = order.windows(2).find(|pair| pair[0].2 == pair[1].2) {
-            return Err(repeated(&titles, one.3, other.3));
+        // One integer sorts quickest. The digits decide only between numbers that don't fit it.
+        order.sort_unstable_by_key(|&(number, place)| u64::from(number) << 16 | u64::from(place));
+        let title = |&(_, place): &(u32, u16)| &titles[usize::from(place)];
+        let digits = |book: &(u32, u16)| significant(title(book));
+        let fitting = order.partition_point(|&(number, _)| number < u32::MAX);
+        order[fitting..].sort_by_key(|book| (digits(book).len(), digits(book)));
+        let is_same =
+            |pair: &&[(u32, u16)]| pair[0].0 == pair[1].0 && digits(&pair[0]) == digits(&pair[1]);
+        if let Some([one, other]) = order.windows(2).find(is_same) {
+            return Err(repeated(&titles, one.1, other.1));
         }
         let mut ranks = vec![0; titles.len()];
-        order.iter().zip(0..).for_each(|(book, rank)| ranks[usize::from(book.3)] = rank);
-        let titles = order.iter().map(|book| titles[usize::from(book.3)].clone()).collect();
+        order.iter().zip(0..).for_each(|(&(_, place), rank)| ranks[usize::from(place)] = rank);
+        let titles = order.iter().map(title).cloned().collect();
         Ok(Self { shelf: Shelf::new(ranks)?, titles })
     }
 
@@ -128,7 +132,12 @@ pub fn too_many(most: usize) -> Error {
     Error::too_large(format!("a shelf holds {most} books at most (--max-books)"))
 }
 
-fn split(text: &str, most: usize, may_be_words: bool) -> Result<Vec<Cow<'_, str>>> {
+fn split(
+    text: &str,
+    most: usize,
+    may_be_words: bool,
+    may_be_run: bool,
+) -> Result<Vec<Cow<'_, str>>> {
     let most = most.min(Shelf::MOST_BOOKS);
     if text.len() > BYTES_PER_BOOK * most.max(64) {
         return Err(too_many(most));
@@ -138,7 +147,7 @@ fn split(text: &str, most: usize, may_be_words: bool) -> Result<Vec<Cow<'_, str>
     } else {
         Cells::new(text).map(|token| token.text.into()).take(most + 1).collect()
     };
-    if let [Cow::Borrowed(run)] = titles[..] {
+    if may_be_run && let [Cow::Borrowed(run)] = titles[..] {
         let letters = || run.split_inclusive(|_| true);
         let is_distinct =
             || run.len() <= 64 && letters().all(|letter| run.matches(letter).count() == 1);

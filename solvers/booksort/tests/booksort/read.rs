@@ -26,6 +26,14 @@ fn numbers_are_read_as_people_write_them() {
 }
 
 #[test]
+fn a_list_of_one_book_is_not_a_run() {
+    assert_eq!(ranks("[21]", None), [1, 0]);
+    for (text, goal) in [("[21,]", None), ("[21,]", Some("21")), ("[cob,]", Some("cob"))] {
+        assert_eq!(ranks(text, goal), [0], "{text}");
+    }
+}
+
+#[test]
 fn words_follow_the_goal() {
     for (text, goal) in [
         ("c a d b", "a,b,c,d"),
