@@ -32,6 +32,19 @@ fn solves_hints_and_checks() {
 }
 
 #[test]
+fn the_table_is_built_only_for_many_boards() {
+    let daemon = daemon(&[]);
+    let mut wire = daemon.connect();
+    for (boards, state) in [(10, "absent"), (300, "ready")] {
+        let answers = wire.pipeline(&vec![format!("rotation {SAMPLE}"); boards]);
+        assert!(answers.iter().all(|answer| answer.get::<String>("moves") == "AC"));
+        let tables = wire.ask("tables").rows;
+        let table = tables.iter().find(|row| row.contains("rotation-centre")).unwrap();
+        assert_eq!(field(table, "state").unwrap(), state);
+    }
+}
+
+#[test]
 fn a_random_board_repeats_and_is_drawn_step_by_step() {
     let daemon = daemon(&[]);
     let mut wire = daemon.connect();

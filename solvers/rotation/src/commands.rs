@@ -1,6 +1,7 @@
 //! The `rotation` commands.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use solverd_api::{
     Action, Budget, Call, Command, Effect, Environment, Error, Field, Judge, Kind, List, Memory,
@@ -9,13 +10,15 @@ use solverd_api::{
 };
 use solverd_explain::Method;
 
-use crate::{Board, Move, Table, judge, moves, picture, textbook};
+use crate::{Board, Move, Perimeter, Solution, Table, judge, moves, picture, textbook};
 
 /// Room for a board with drawn borders, and little enough to read at once.
 const LONGEST_TEXT: usize = 16 << 10;
 const MOST_DRAWN_MOVES: usize = 1000;
 const MOST_INLINE_MOVES: usize = 16;
 const MOVES_PER_CHECK: u32 = 1024;
+/// Searching for this many boards takes about half as long as building the table.
+const MOST_SEARCHES: usize = 256;
 
 const BOARD: Param = Param::input("board", "the 24 digits in reading order");
 const MOVES: Param = Param::option("moves", Kind::Text, "letters from A to H");
@@ -30,6 +33,8 @@ const DIGIT: Field = Field::new("digit", Type::Int, "the digit that fills the ce
 pub struct Rotation {
     table: Once<(Table, Reservation)>,
     memory: Memory,
+    perimeter: Once<Perimeter>,
+    searches: AtomicUsize,
 }
 
 impl Solver for Rotation {
@@ -109,7 +114,8 @@ A and B pull the columns up, F and E down; C and D pull the rows right, H and G 
     ];
 
     fn new(environment: &Environment) -> Self {
-        Self { table: Once::default(), memory: environment.memory.clone() }
+        let memory = environment.memory.clone();
+        Self { table: Once::default(), memory, perimeter: Once::default(), searches: 0.into() }
     }
 
     fn tables(&self) -> Vec<TableStatus> {
@@ -136,7 +142,24 @@ fn board(call: &Call<'_>) -> Result<Board> {
 
 impl Rotation {
     #[inline]
-    pub(crate) fn table(&self, budget: &Budget) -> Result<&Table> {
+    pub(crate) fn best(&self, board: &Board, budget: &Budget) -> Result<Solution> {
+        match self.table.get() {
+            Some((table, _)) => Ok(table.solve(board)),
+            None => self.best_without_table(board, budget),
+        }
+    }
+
+    #[cold]
+    fn best_without_table(&self, board: &Board, budget: &Budget) -> Result<Solution> {
+        if self.searches.fetch_add(1, Relaxed) >= MOST_SEARCHES {
+            return Ok(self.table(budget)?.solve(board));
+        }
+        let perimeter =
+            self.perimeter.get_or_build(budget, || Ok::<_, Error>(Perimeter::build()))?;
+        Ok(perimeter.solve(board, budget)?)
+    }
+
+    fn table(&self, budget: &Budget) -> Result<&Table> {
         let build = || -> Result<_> {
             let memory = self.memory.reserve(Table::BYTES)?;
             Ok((Table::build(budget)?, memory))
@@ -146,7 +169,7 @@ impl Rotation {
 
     fn solve(self: &Arc<Self>, call: &mut Call<'_>) -> Result<Outcome> {
         let board = board(call)?;
-        let solution = self.table(call.budget)?.solve(&board);
+        let solution = self.best(&board, call.budget)?;
         if call.draws() {
             call.reply.text(&picture::text(board, &solution.moves().collect::<Vec<_>>()));
         }
@@ -160,20 +183,24 @@ impl Rotation {
     }
 
     fn hint(self: &Arc<Self>, call: &mut Call<'_>) -> Result<Outcome> {
-        let (board, table) = (board(call)?, self.table(call.budget)?);
-        if call.draws() {
-            call.reply.text(&picture::text(board, table.best_moves(&board).next().as_slice()));
+        let board = board(call)?;
+        let (distance, mut moves) = (self.best(&board, call.budget)?.length(), Vec::new());
+        for step in Move::ALL {
+            if self.best(&board.moved(step), call.budget)?.length() < distance {
+                moves.push(step);
+            }
         }
-        call.reply
-            .ok()
-            .field("distance", table.solve(&board).length())
-            .field("moves", List(table.best_moves(&board).map(Move::letter)));
+        if call.draws() {
+            call.reply.text(&picture::text(board, &moves[..moves.len().min(1)]));
+        }
+        let letters = moves.into_iter().map(Move::letter);
+        call.reply.ok().field("distance", distance).field("moves", List(letters));
         Ok(Outcome::Done)
     }
 
     fn check(self: &Arc<Self>, call: &mut Call<'_>) -> Result<Outcome> {
         let mut board = board(call)?;
-        let best = self.table(call.budget)?.solve(&board).length();
+        let best = self.best(&board, call.budget)?.length();
         let (mut length, mut reason) = (0_usize, None);
         let mut meter = call.budget.meter(MOVES_PER_CHECK);
         for step in moves::read(call.args.need(&MOVES)?) {

@@ -48,10 +48,11 @@ fn write(boards: &[Board]) -> String {
 }
 
 fn answer(solver: &Rotation, input: &str, output: &mut String, budget: &Budget) -> Result<usize> {
-    let (boards, table) = (read(input, budget)?, solver.table(budget)?);
+    let boards = read(input, budget)?;
     let mut meter = budget.meter(BOARDS_PER_CHECK);
-    for solution in boards.iter().map(|board| table.solve(board)) {
+    for board in &boards {
         meter.tick()?;
+        let solution = solver.best(board, budget)?;
         let letters = solution.letters();
         output.push_str(if letters.is_empty() { ALREADY_SOLVED } else { &letters });
         output.extend(['\n', char::from(b'0' + solution.digit()), '\n']);
@@ -60,11 +61,11 @@ fn answer(solver: &Rotation, input: &str, output: &mut String, budget: &Budget) 
 }
 
 fn check(solver: &Rotation, input: &str, output: &str, budget: &Budget) -> Result<Verdict> {
-    let (boards, table) = (read(input, budget)?, solver.table(budget)?);
+    let boards = read(input, budget)?;
     let (mut printed, mut meter) = (Tokens::new(output), budget.meter(BOARDS_PER_CHECK));
     for (board, case) in boards.iter().zip(1..) {
         meter.tick()?;
-        let best = table.solve(board);
+        let best = solver.best(board, budget)?;
         let verdict = check_moves(board, best, &mut printed)
             .and_then(|()| check_digit(best.digit(), printed.next()));
         if let Err(reason) = verdict {

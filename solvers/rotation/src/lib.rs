@@ -14,11 +14,15 @@ mod board;
 mod commands;
 mod judge;
 mod moves;
+mod perimeter;
 mod picture;
+mod solution;
 mod table;
 pub mod textbook;
 
 pub use board::Board;
 pub use commands::Rotation;
 pub use moves::Move;
-pub use table::{Solution, Table};
+pub use perimeter::Perimeter;
+pub use solution::Solution;
+pub use table::Table;

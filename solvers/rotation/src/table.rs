@@ -3,67 +3,17 @@
 //! To fill the centre with a digit, only that digit's eight cells matter. A board's answer is
 //! the least of its three digits' answers.
 
-use arrayvec::ArrayString;
 use solverd_api::{Budget, Stop};
 
 use crate::board::{CELLS, CENTRE};
 use crate::moves::CellSet;
-use crate::{Board, Move};
+use crate::solution::{LONGEST, Sequence};
+use crate::{Board, Move, Solution};
 
 /// 24 choose 8.
 const PLACINGS: usize = 735_471;
-const LONGEST: usize = 14;
 const HALF: usize = CELLS / 2;
 const CHUNKS_PER_CHECK: u32 = 64;
-
-/// The length, then three bits a move from the first: so the least number is the shortest
-/// sequence that comes first in dictionary order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Sequence(u64);
-
-impl Sequence {
-    const MOVE_BITS: usize = 3 * LONGEST;
-
-    fn len(self) -> usize {
-        (self.0 >> Self::MOVE_BITS) as usize
-    }
-
-    fn preceded_by(self, step: Move) -> Self {
-        let head = (self.len() as u64 + 1) << 3 | step as u64;
-        Self(head << (Self::MOVE_BITS - 3) | (self.0 % (1 << Self::MOVE_BITS)) >> 3)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Solution {
-    sequence: Sequence,
-    digit: u8,
-}
-
-impl Solution {
-    pub fn length(&self) -> usize {
-        self.sequence.len()
-    }
-
-    /// The digit that ends in the centre.
-    pub fn digit(&self) -> u8 {
-        self.digit
-    }
-
-    #[inline]
-    pub fn moves(&self) -> impl Iterator<Item = Move> + use<> {
-        let bits = self.sequence.0;
-        (1..self.length() + 1)
-            .map(move |number| Move::ALL[(bits >> (Sequence::MOVE_BITS - 3 * number)) as usize % 8])
-    }
-
-    #[inline]
-    pub fn letters(&self) -> ArrayString<LONGEST> {
-        let mut letters = ArrayString::new();
-        self.moves().for_each(|step| letters.push(step.letter()));
-        letters
-    }
-}
 
 /// Numbers the sets of eight cells in ascending order, from their two halves.
 struct Ranks {
@@ -148,14 +98,6 @@ impl Table {
         });
         let least = one.min(two).min(three);
         Solution { sequence: Sequence(least >> 2), digit: least as u8 % 4 }
-    }
-
-    /// Every move that starts a shortest solution.
-    pub fn best_moves(&self, board: &Board) -> impl Iterator<Item = Move> {
-        let distance = self.solve(board).length();
-        Move::ALL
-            .into_iter()
-            .filter(move |&step| self.solve(&board.moved(step)).length() < distance)
     }
 
     /// How many placings of one digit need 0, 1, 2, ... moves.

@@ -2,7 +2,7 @@ use std::sync::LazyLock;
 
 use solverd_api::{Budget, Rng};
 use solverd_explain::Effort;
-use solverd_rotation::{Board, Move, Table, textbook};
+use solverd_rotation::{Board, Move, Perimeter, Table, textbook};
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| Table::build(&Budget::unlimited()).unwrap());
 
@@ -25,7 +25,20 @@ fn every_answer_fills_the_centre_with_its_digit() {
     for board in (0..20_000).map(|_| Board::random(&mut rng)) {
         let solution = TABLE.solve(&board);
         assert_eq!(board.after(solution.moves()).centre_digit(), Some(solution.digit()));
-        assert_eq!(TABLE.best_moves(&board).next(), solution.moves().next());
+    }
+}
+
+#[test]
+fn a_search_to_the_perimeter_gives_the_tables_answer() {
+    let (mut rng, perimeter) = (Rng::with_seed(5), Perimeter::build());
+    for moves in (0..30).cycle().take(1500) {
+        let board =
+            if moves < 15 { Board::scrambled(&mut rng, moves) } else { Board::random(&mut rng) };
+        assert_eq!(
+            perimeter.solve(&board, &Budget::unlimited()),
+            Ok(TABLE.solve(&board)),
+            "{board}"
+        );
     }
 }
 
@@ -37,8 +50,9 @@ fn agrees_with_the_textbook_also_where_digits_tie() {
         let solution = TABLE.solve(&board);
         if solution.length() <= 8 {
             assert_eq!(solution.moves().collect::<Vec<_>>(), by_textbook(&board).0, "{board}");
-            let mut digits = TABLE.best_moves(&board).map(|m| TABLE.solve(&board.moved(m)).digit());
-            ties_won_by_a_higher_digit += u32::from(digits.any(|digit| digit < solution.digit()));
+            let rests = Move::ALL.map(|step| TABLE.solve(&board.moved(step)));
+            let mut ties = rests.iter().filter(|rest| rest.length() < solution.length());
+            ties_won_by_a_higher_digit += u32::from(ties.any(|tie| tie.digit() < solution.digit()));
         }
     }
 }
