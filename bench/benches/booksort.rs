@@ -132,6 +132,11 @@ fn main() {
             Run::of(wire, "", shelves).report(&format!("{books} books at random"));
         }
     }
+    if wanted("tail") {
+        let sizes: Vec<usize> = (0..200_000).map(|_| rng.usize(15..=200)).collect();
+        let shelves = sizes.into_iter().map(|books| inputs::shuffled(rng, books));
+        Run::of(wire, "timeout=1s", shelves).report("15 to 200 books at random, within 1 s");
+    }
     if wanted("scrambled") {
         let shelves =
             (0..20_000).map(|_| scrambled(rng.usize(50..=1000), 0, rng.usize(5..=50), rng));

@@ -63,13 +63,9 @@ struct Chords {
 
 impl Chords {
     fn of(graph: &Graph) -> Self {
-        // The last book is the bookend. From it, each point leads to the next book of the goal.
+        // The last book is the bookend.
         let books = graph.len().saturating_sub(1);
-        let after = |&place: &u16| {
-            Some(graph.next(if usize::from(place) == books { 0 } else { place + 1 }))
-        };
-        let goal = std::iter::successors(graph.next.first().copied(), after);
-        let starts = goal.take(books).collect();
+        let starts = graph.goal_order().take(books).collect();
         let ends = (books as u16..2 * books as u16).rev().collect();
         Self { starts, ends, values: vec![0; books] }
     }

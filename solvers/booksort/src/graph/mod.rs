@@ -62,6 +62,13 @@ impl Graph {
         self.next[usize::from(place)]
     }
 
+    /// The places of the books in the order of the goal, from the one that belongs in the first gap.
+    pub fn goal_order(&self) -> impl Iterator<Item = u16> {
+        let after =
+            |&place: &u16| Some(*self.next.get(usize::from(place) + 1).unwrap_or(&self.next[0]));
+        std::iter::successors(self.next.first().copied(), after).take(self.len())
+    }
+
     pub fn step(&self, cut: Cut) -> Step {
         cut.map(|place| self.names[usize::from(place)])
     }

@@ -10,8 +10,10 @@ use crate::zipper::{self, Zipped};
 
 /// After so many tries without waste, a task looks for an enclave that rules them out.
 const TRIES_BEFORE_DOUBT: usize = 3;
-/// After so many tries at its least waste, a task also looks for longer solutions.
-const PATIENCE: usize = 8;
+const FIRST_WIDTH: usize = 4;
+/// A full search can't refute a larger graph, so there a beam gets several times its work.
+const MOST_REFUTABLE: usize = 34;
+const BEAM_SHARE: u64 = 4;
 /// The rounds that the first zipping gets for what it leaves.
 const ROUNDS_AFTER_ZIPPING: usize = 12;
 
@@ -21,8 +23,8 @@ enum Method {
     Zip,
     /// Search for a solution with the least waste, or a proof that there is none.
     Least,
-    /// Search for any better solution.
-    Better,
+    /// Look for one with the least waste and for any better one, in turn, with ever wider beams.
+    Beam,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -48,10 +50,10 @@ impl Task {
         let (bound, zips) =
             (Cycles::of(&graph).bound(), may_zip && !zipper::long_runs(&graph).is_empty());
         let mut spent = [Spent::default(); 3];
-        if zips {
-            // A search goes second, as if it had already had a try.
-            spent[1..].fill(Spent { tries: 0, work: graph.len().pow(2) as u64 });
-        }
+        let one_try = graph.len().pow(2) as u64;
+        // A search waits for a first zipping, and a beam until others have had as much as it takes.
+        spent[Method::Least as usize].work = if zips { one_try } else { 0 };
+        spent[Method::Beam as usize].work = 2 * one_try + 4096;
         Self { graph, bound, least_waste: 0, best: None, takes_any: true, zips, spent }
     }
 
@@ -87,12 +89,11 @@ impl Task {
 
     /// One try, by the method that has had the least work so far. The task must not be settled.
     pub fn advance(&mut self, search: &mut Search<'_>) -> Result<(), Stop> {
-        let has_gap = self.tries() >= PATIENCE && self.slack() > self.least_waste;
-        let methods = [(Method::Zip, self.zips), (Method::Least, true), (Method::Better, has_gap)];
-        let usable = methods.into_iter().filter_map(|(method, usable)| usable.then_some(method));
-        let method = usable
+        let methods = [Method::Zip, Method::Least, Method::Beam].into_iter();
+        let method = methods
+            .filter(|&method| method != Method::Zip || self.zips)
             .min_by_key(|&method| self.spent[method as usize].work)
-            .expect("one is always usable");
+            .expect("two are always usable");
         let (number, began) = (self.spent[method as usize].tries, search.work());
         let is_in_doubt = self.least_waste == 0 && number == TRIES_BEFORE_DOUBT;
         match method {
@@ -100,26 +101,29 @@ impl Task {
             Method::Least if is_in_doubt && search.is_stuck(&self.graph)? => {
                 self.least_waste = 1;
             }
-            Method::Least => self.attempt(self.least_waste, number, search)?,
-            Method::Better => {
-                let most = search.rng.usize(self.least_waste + 1..=self.slack());
-                self.attempt(search.rng.usize(self.least_waste + 1..=most), number, search)?;
-            }
+            Method::Least => self.attempt(number, search)?,
+            Method::Beam => self.beam(number, search)?,
         }
+        let is_favoured = method == Method::Beam && self.graph.len() > MOST_REFUTABLE;
+        let share = if is_favoured { BEAM_SHARE } else { 1 };
         let spent = &mut self.spent[method as usize];
-        (spent.tries, spent.work) = (number + 1, spent.work + search.work() - began);
+        (spent.tries, spent.work) = (number + 1, spent.work + (search.work() - began) / share);
         Ok(())
     }
 
-    fn attempt(
-        &mut self,
-        slack: usize,
-        number: usize,
-        search: &mut Search<'_>,
-    ) -> Result<(), Stop> {
-        match search.attempt(&self.graph, slack, number)? {
+    fn beam(&mut self, number: usize, search: &mut Search<'_>) -> Result<(), Stop> {
+        let slack = if number.is_multiple_of(2) { self.least_waste } else { self.slack() };
+        let width = FIRST_WIDTH << (number / 2).min(12);
+        if let Some(steps) = search.beam(&self.graph, slack, width)? {
+            self.best = Some(steps);
+        }
+        Ok(())
+    }
+
+    fn attempt(&mut self, number: usize, search: &mut Search<'_>) -> Result<(), Stop> {
+        match search.attempt(&self.graph, self.least_waste, number)? {
             Outcome::Found(steps) => self.best = Some(steps),
-            Outcome::Refuted => self.least_waste = slack + 1,
+            Outcome::Refuted => self.least_waste += 1,
             Outcome::GaveUp => {}
         }
         Ok(())

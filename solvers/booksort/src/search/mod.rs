@@ -1,5 +1,6 @@
 //! Depth-first search for a solution that wastes no more than a given slack.
 
+mod beam;
 mod choices;
 mod failures;
 mod needs;

@@ -130,16 +130,33 @@ fn long_random_and_scrambled_shelves_are_proven() {
 }
 
 #[test]
+fn most_shelves_with_a_few_reversals_are_proven_by_a_short_search() {
+    let mut rng = Rng::with_seed(6);
+    let is_proven = |_: &usize| {
+        let shelf = reversals(50, 3, &mut rng);
+        let solution = solve_fast(&shelf, &Budget::unlimited()).unwrap();
+        assert_valid(&shelf, &solution);
+        solution.is_optimal()
+    };
+    assert!((0..20).filter(is_proven).count() >= 17);
+}
+
+/// A shelf after a few moves, and then so many reversals.
+fn reversals(books: usize, count: usize, rng: &mut Rng) -> Shelf {
+    let mut ranks = Shelf::scrambled(books, rng.usize(..4), rng).ranks().to_vec();
+    for _ in 0..count {
+        let Move { i, k, .. } = Move::random(books, rng);
+        ranks[i - 1..k - 1].reverse();
+    }
+    Shelf::new(ranks).unwrap().circular(rng.bool())
+}
+
+#[test]
 fn there_is_an_answer_within_half_again_of_the_bound_however_early_the_deadline() {
     let (mut rng, expired) =
         (Rng::with_seed(3), Budget::unlimited().with_timeout(Default::default()));
     for books in [6, 12, 30, 100, 600].repeat(20) {
-        let mut ranks = Shelf::scrambled(books, rng.usize(..4), &mut rng).ranks().to_vec();
-        for _ in 0..rng.usize(1..8) {
-            let Move { i, k, .. } = Move::random(books, &mut rng);
-            ranks[i - 1..k - 1].reverse();
-        }
-        let shelf = Shelf::new(ranks).unwrap().circular(rng.bool());
+        let shelf = reversals(books, rng.usize(1..8), &mut rng);
         assert_valid(&shelf, &solve(&shelf, &expired).unwrap());
         assert_valid(&shelf, &solve_fast(&shelf, &Budget::unlimited()).unwrap());
     }
