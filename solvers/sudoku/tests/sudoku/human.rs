@@ -86,11 +86,11 @@ fn a_hint_is_forced_exactly_when_all_solutions_agree_on_some_cell() {
 
 #[test]
 fn a_reason_tells_the_steps_that_the_digit_needs() {
-    let grid = "4.....8.5.3..........7......2.....6.....8.4...4..1.......6.3.7.5.32.1...1.4......";
+    let grid = "46.395..23..7.6..5.5.2.8.63.83562..9..5.71...6...39.5...615.8..8.462.5..57198..2.";
     assert_eq!(
         hint_for(&grid.parse().unwrap()).unwrap().reason,
-        "locked candidates: in row 1, 7 fits only box 1, which rules out 7 at r2c1 and r2c3; \
-         locked candidates: in column 1, 7 fits only box 4, which rules out 7 at r4c3, r5c2, r5c3 \
-         and r6c3; hidden single: r1c3 is the only place for 7 in column 3"
+        "locked candidates: in row 4, 4 fits only box 6, which rules out 4 at r5c7, r5c8, r5c9, \
+         r6c7 and r6c9; locked candidates: in box 3, 8 fits only column 8, which rules out 8 at \
+         r5c8; naked single: 3 is the only digit left for r5c8"
     );
 }

@@ -13,7 +13,7 @@ const CLASSIC: &str =
 
 /// Sparse, with no solution, and deep for a plain search.
 const HARD_TO_REFUTE: &str =
-    ".....5.8....6.1.43..........1.5........1.6...3.......553.....61........4.........";
+    "...123.........123........61....79..2.....8..3...1........5..7....4.............9";
 
 fn unlimited() -> Budget {
     Budget::unlimited()

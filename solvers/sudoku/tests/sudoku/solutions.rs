@@ -67,8 +67,8 @@ fn sparse_grids_take_few_nodes() {
 
 #[test]
 fn a_hard_puzzle_takes_a_known_number_of_nodes() {
-    let grid = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..";
+    let grid = ".....37.......58.65...6..3..9.458...2..7.6.....8.2.............62.....587.4.9....";
     let mut solutions = Solutions::new(&grid.parse().unwrap());
     assert_eq!(solutions.skip(2, &unlimited()), Ok(1));
-    assert_eq!(solutions.nodes(), 107);
+    assert_eq!(solutions.nodes(), 25);
 }
