@@ -35,8 +35,8 @@ impl Case {
         }
     }
 
-    fn median_time(&self, wire: &mut Wire) -> f64 {
-        median(&[(); 3].map(|()| self.ours(wire).1))
+    fn median_time(&self, wire: &mut Wire, repeats: usize) -> f64 {
+        median(&(0..repeats).map(|_| self.ours(wire).1).collect::<Vec<_>>())
     }
 }
 
@@ -102,18 +102,22 @@ fn worst_grid(wire: &mut Wire, rng: &mut Rng, full: bool) {
         None => ("random", (0..2000).map(|index| random_grid(wire, rng, index % 40)).collect()),
     };
     let cases = grids.into_iter().map(|grid| Case { grid, weights: None });
-    let mut timings: Vec<(f64, Case)> = cases.map(|case| (case.median_time(wire), case)).collect();
+    let mut timings: Vec<(f64, Case)> =
+        cases.map(|case| (case.median_time(wire, 3), case)).collect();
     timings.sort_by(|a, b| b.0.total_cmp(&a.0));
     let all = timings.len();
     // On the quickest grids the round trip is nearly all of our time, so the lead is small there too.
     if !full {
         timings.drain(150..all - 150);
     }
-    let (ours, cases): (Vec<f64>, Vec<Case>) = timings.into_iter().unzip();
+    // The times that chose the grids are those on which noise fell, so they are taken again.
+    let cases: Vec<Case> = timings.into_iter().map(|(_, case)| case).collect();
+    let ours: Vec<f64> = cases.iter().map(|case| case.median_time(wire, 15)).collect();
     let pairs: Vec<(f64, f64)> = ours.into_iter().zip(cp_sat(wire, &cases)).collect();
     let closest = pairs.iter().min_by(|a, b| (a.1 / a.0).total_cmp(&(b.1 / b.0))).unwrap();
+    let slowest = pairs.iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
     for (which, (ours, theirs)) in [
-        (format!("our slowest of {all} {source} grids"), &pairs[0]),
+        (format!("our slowest of {all} {source} grids"), slowest),
         (format!("the least lead among our {} slowest and quickest", pairs.len()), closest),
     ] {
         row(&format!("`target`: {which}"), &time(*ours), &time(*theirs), &ratio(*theirs, *ours));
