@@ -10,7 +10,7 @@ const CLASSIC: &str =
 const SOLUTION: &str =
     "534678912672195348198342567859761423426853791713924856961537284287419635345286179";
 const HARD_TO_REFUTE: &str =
-    ".....5.8....6.1.43..........1.5........1.6...3.......553.....61........4.........";
+    "...123.........123........61....79..2.....8..3...1........5..7....4.............9";
 
 /// A grid that starts with `cells`, and is empty after them.
 fn starting(cells: &str) -> String {
@@ -85,7 +85,7 @@ fn solve_count_and_list_agree() {
             assert_eq!(wire.ask(&format!("sudoku {action} {loose} limit={limit}")).last, expected);
         }
     }
-    for action in ["solve", "target", "hint", "count", "list"] {
+    for action in ["solve", "target", "hint", "count", "list", "explain timeout=300ms"] {
         let answer = wire.ask(&format!("sudoku {action} {HARD_TO_REFUTE}"));
         assert_eq!(answer.get::<String>("status"), "unsolvable");
     }
@@ -148,6 +148,21 @@ fn every_explained_method_finds_the_best_score() {
     let rows = wire.ask(&format!("sudoku explain {grid}")).rows;
     let answers: Vec<_> = rows.iter().map(|row| field(row, "answer").unwrap()).collect();
     assert_eq!(answers, [score.clone(), score]);
+}
+
+#[test]
+fn every_explain_fails_on_an_unsolvable_input() {
+    let home = Home::default();
+    assert_eq!(solve(&home, &["graph", "load", "one-way"], "a b 1\n").status, Some(0));
+    for request in [
+        &format!("sudoku explain {}", starting("55")),
+        "slide explain 213456780",
+        "graph explain one-way b a 1",
+    ] {
+        let ran = solve(&home, &request.split(' ').collect::<Vec<_>>(), "");
+        assert!(ran.stdout.contains("\nok status=unsolvable"), "{}", ran.stdout);
+        assert_eq!(ran.status, Some(1));
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use solverd_api::{Call, Error, Field, List, Number, Result, Stop, Type};
+use solverd_api::{Call, Error, Field, List, Number, Result, Status, Stop, Type};
 use solverd_text::draw;
 
 use crate::Effort;
@@ -20,6 +20,9 @@ pub const ROW: &[Field] = &[
     Field::new("thresholds", Type::IntList, "the cost limit of each IDA* round"),
     Field::new("micros", Type::Int, "its time in microseconds"),
 ];
+
+/// The field of the `ok` line, for a solver whose inputs may have no answer.
+pub const STATUS: Field = Field::new("status", Type::Text, "unsolvable, if there is no answer");
 
 /// Gives the answer as a number's text, or `None` if it proves that there is none.
 type Run<'a> = dyn FnOnce(&mut Effort<'_>) -> Result<Option<String>, Stop> + 'a;
@@ -44,13 +47,14 @@ impl<'a> Method<'a> {
 }
 
 /// Runs the methods that the request's `algorithm=` and `heuristic=` allow, and writes their
-/// rows; the caller then writes `ok`. Each gets an equal share of the time that is left.
+/// rows. Each gets an equal share of the time that is left. The caller then writes `ok`, with the
+/// status that this gives: `unsolvable` if a method proved that, and otherwise none.
 pub fn compare(
     call: &mut Call<'_>,
     algorithm: Option<&str>,
     heuristic: Option<&str>,
     mut methods: Vec<Method<'_>>,
-) -> Result<()> {
+) -> Result<Option<Status>> {
     call.budget.require_worker()?;
     methods.retain(|method| {
         algorithm.is_none_or(|name| name == method.algorithm)
@@ -59,7 +63,7 @@ pub fn compare(
     if methods.is_empty() {
         return Err(Error::bad_request("no method has that algorithm with that heuristic"));
     }
-    let (mut table, mut rounds) = (Vec::new(), String::new());
+    let (mut table, mut rounds, mut verdict) = (Vec::new(), String::new(), None);
     let count = methods.len();
     for (done, Method { algorithm, heuristic, run }) in methods.into_iter().enumerate() {
         call.budget.progress(&[("done", done as u64), ("total", count as u64)]);
@@ -68,7 +72,10 @@ pub fn compare(
         let (began, mut effort) = (Instant::now(), Effort::new(&budget));
         let (status, answer) = match run(&mut effort) {
             Ok(Some(answer)) => ("optimal", Some(answer)),
-            Ok(None) => ("unsolvable", None),
+            Ok(None) => {
+                verdict = Some(Status::Unsolvable);
+                ("unsolvable", None)
+            }
             Err(Stop::Timeout) => ("timeout", None),
             Err(Stop::TooLarge | Stop::NoMemory) => ("too-large", None),
             Err(stop) => return Err(stop.into()),
@@ -95,7 +102,7 @@ pub fn compare(
     if call.draws() {
         call.reply.text(&(with_bars(table) + &rounds));
     }
-    Ok(())
+    Ok(verdict)
 }
 
 fn with_bars(table: Vec<(Vec<String>, u64)>) -> String {

@@ -7,6 +7,6 @@ mod compare;
 mod effort;
 mod idastar;
 
-pub use compare::{Method, ROW, compare};
+pub use compare::{Method, ROW, STATUS, compare};
 pub use effort::Effort;
 pub use idastar::idastar;

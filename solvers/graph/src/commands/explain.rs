@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use solverd_api::{Action, Call, Command, Effect, Kind, Outcome, Param, Result, Stop};
-use solverd_explain::{Effort, Method, ROW, compare};
+use solverd_explain::{Effort, Method, ROW, STATUS, compare};
 
 use super::question::{AVOID, AVOID_EDGES, EMPTY, FROM, K, Question, TO};
 use super::{Graphs, NAME};
@@ -23,6 +23,7 @@ pub const EXPLAIN: Action<Graphs> = Action {
     )
     .params(&[NAME, FROM, TO, K, ALGORITHM, HEURISTIC, AVOID, AVOID_EDGES, EMPTY])
     .row(ROW)
+    .fields(&[STATUS])
     .examples(&["graph explain town home work 4"]),
     start: explain,
 };
@@ -41,7 +42,8 @@ fn explain(graphs: &Arc<Graphs>, call: &mut Call<'_>) -> Result<Outcome> {
         })
     };
     let methods = HEURISTICS.into_iter().zip([Heuristic::Zero, Heuristic::ReverseDijkstra]);
-    compare(call, args.get(&ALGORITHM), args.get(&HEURISTIC), methods.map(method).collect())?;
-    call.reply.ok();
+    let methods = methods.map(method).collect();
+    let status = compare(call, args.get(&ALGORITHM), args.get(&HEURISTIC), methods)?;
+    call.reply.ok().optional("status", status);
     Ok(Outcome::Done)
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use solverd_api::{Action, Call, Command, Effect, Field, Kind, Outcome, Param, Result, Type};
-use solverd_explain::{Effort, Method, ROW, compare};
+use solverd_explain::{Effort, Method, ROW, STATUS, compare};
 
 use super::{BOARD, COLS, GOAL};
 use crate::Slide;
@@ -29,6 +29,7 @@ pub const ACTION: Action<Slide> = Action {
         .params(&[BOARD, GOAL, COLS, ALGORITHM, HEURISTIC])
         .row(ROW)
         .fields(&[
+            STATUS,
             Field::new("inversions", Type::Int, "pairs of tiles out of order, without the blank"),
             Field::new("rank", Type::Int, "the Cantor rank, with the blank as 0; up to 20 cells"),
             Field::new("solvable", Type::Bool, "whether the parity allows the goal"),
@@ -61,9 +62,10 @@ fn start(slide: &Arc<Slide>, call: &mut Call<'_>) -> Result<Outcome> {
         }));
     }
     let args = call.args;
-    compare(call, args.get(&ALGORITHM), args.get(&HEURISTIC), methods)?;
+    let status = compare(call, args.get(&ALGORITHM), args.get(&HEURISTIC), methods)?;
     call.reply
         .ok()
+        .optional("status", status)
         .field("inversions", inversions)
         .optional("rank", (tiles.len() <= MOST_RANKED).then(|| rank(tiles)))
         .field("solvable", board.can_reach(&goal));

@@ -5,14 +5,16 @@ use std::sync::Arc;
 use solverd_api::{
     Action, Call, Command, Effect, Field, Kind, List, Outcome, Param, Reply, Result, Status, Type,
 };
-use solverd_explain::{Method, ROW, compare};
+use solverd_explain::{Method, ROW, STATUS, compare};
 
 use super::{
     GRID, REASON, SOLUTION, Sudoku, WEIGHTS, grid, solution, weights, write_grid, write_unsolvable,
 };
 use crate::target::Optimum;
 use crate::textbook::{Heuristic, branch_and_bound};
-use crate::{Best, Grid, Objective, Review, Sense, Weights, draw, optimise, why_unsolvable};
+use crate::{
+    Best, Grid, Objective, Review, Sense, Solutions, Weights, draw, optimise, why_unsolvable,
+};
 
 const OBJECTIVE: Param = Param::option(
     "objective",
@@ -67,6 +69,7 @@ pub const EXPLAIN: Action<Sudoku> = Action {
     command: Command::new("explain", Effect::Pure, "run the textbook search for the best score, with and without a bound")
         .params(&[GRID, ALGORITHM, HEURISTIC, WEIGHTS, OBJECTIVE])
         .row(ROW)
+        .fields(&[STATUS, REASON])
         .examples(&[
             "sudoku explain 53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28...................",
         ]),
@@ -163,12 +166,17 @@ fn check(solver: &Arc<Sudoku>, call: &mut Call<'_>) -> Result<Outcome> {
 
 fn explain(_: &Arc<Sudoku>, call: &mut Call<'_>) -> Result<Outcome> {
     let Task { puzzle, weights, sense } = Task::read(call)?;
+    // The textbook may run out of time before it sees this.
+    let is_unsolvable = Solutions::new(&puzzle).next(call.budget)?.is_none();
     let methods = Heuristic::ALL.into_iter().zip(Heuristic::NAMES).map(|(heuristic, name)| {
         Method::new(METHOD, name, move |effort| {
             branch_and_bound(&puzzle, &weights, sense, heuristic, effort)
         })
     });
     compare(call, call.args.get(&ALGORITHM), call.args.get(&HEURISTIC), methods.collect())?;
-    call.reply.ok();
+    let mut line = call.reply.ok();
+    if is_unsolvable {
+        write_unsolvable(&mut line, &puzzle);
+    }
     Ok(Outcome::Done)
 }
