@@ -4,6 +4,7 @@ use std::io;
 use std::ops::Range;
 use std::time::Duration;
 
+use socket2::{SockRef, TcpKeepalive};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::{TcpStream, UnixStream};
 
@@ -11,6 +12,9 @@ use crate::{Address, Error, Line, Request, Response, Result};
 
 const READ_BYTES: usize = 64 << 10;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// A search is silent until it ends, so only this tells that its machine has vanished.
+const KEEPALIVE: TcpKeepalive =
+    TcpKeepalive::new().with_time(Duration::from_secs(10)).with_interval(Duration::from_secs(5));
 
 pub type Writer = Box<dyn AsyncWrite + Send + Unpin>;
 
@@ -28,6 +32,7 @@ impl Connection {
                 Address::Tcp(address) => {
                     let stream = TcpStream::connect(address).await?;
                     stream.set_nodelay(true)?;
+                    SockRef::from(&stream).set_tcp_keepalive(&KEEPALIVE)?;
                     Self::over(stream)
                 }
             };

@@ -46,14 +46,21 @@ impl Daemons {
 
     /// Connects to the first daemon that answers, counting round from `preferred`.
     pub async fn connect(&self, preferred: usize) -> anyhow::Result<Connection> {
+        self.connect_among(preferred % self.count(), self.count()).await
+    }
+
+    /// For changes, which must not end up on different daemons.
+    pub async fn connect_to_first(&self) -> anyhow::Result<Connection> {
+        self.connect_among(0, 1).await
+    }
+
+    async fn connect_among(&self, first: usize, count: usize) -> anyhow::Result<Connection> {
         let (addresses, token) = match self {
             Self::Sockets { addresses, token } => (addresses, token.as_deref()),
             Self::InProcess(connect) => return Ok(Connection::over(connect())),
         };
         let mut failures = Vec::new();
-        for address in
-            addresses.iter().cycle().skip(preferred % addresses.len()).take(addresses.len())
-        {
+        for address in addresses.iter().cycle().skip(first).take(count) {
             match Connection::open(address, token).await {
                 Ok(connection) => return Ok(connection),
                 Err(error) if error.code() == Some(Code::Denied) => {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// Long enough to hide a round trip, and short enough to share the work evenly.
-const CHUNK_TIME: Duration = Duration::from_millis(4);
+const CHUNK_TIME: Duration = Duration::from_millis(12);
 const CHUNK_OUTPUT: usize = 1 << 20;
 const MOST_ITEMS: usize = 4096;
 

@@ -1,9 +1,11 @@
 //! A run of a batch's requests, ready to send.
 
 use std::io::Read;
+use std::ops::Range;
 
 use super::appetite::Appetite;
 use crate::Refusal;
+use crate::cli::catalog::Catalog;
 
 const LARGEST_CHUNK: usize = 256 << 10;
 /// Four times what a daemon usually takes. A line or row is held whole, so it needs a limit.
@@ -33,6 +35,12 @@ pub struct Item {
     pub refusal: Option<Box<Refusal>>,
 }
 
+impl Item {
+    pub fn writes(&self, catalog: &Catalog) -> bool {
+        self.command.is_some_and(|at| catalog.commands[at].writes)
+    }
+}
+
 impl Chunk {
     /// Adds the request that `write` spells, or the reason that it can't.
     #[inline]
@@ -46,6 +54,12 @@ impl Chunk {
         let refusal = write(&mut self.wire).inspect_err(|_| self.wire.truncate(start)).err();
         self.longest = self.longest.max(self.wire.len() - start);
         self.items.push(Item { start, command, cells, refusal: refusal.map(Box::new) });
+    }
+
+    /// The requests of these items.
+    pub fn requests(&self, items: Range<usize>) -> &[u8] {
+        let start = |at: usize| self.items.get(at).map_or(self.wire.len(), |item| item.start);
+        &self.wire[start(items.start)..start(items.end)]
     }
 
     pub fn clear(&mut self) {

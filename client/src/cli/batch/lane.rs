@@ -8,16 +8,15 @@ use tokio::io::AsyncWriteExt;
 
 use super::appetite::Appetite;
 use super::chunk::Chunk;
+use super::patience::{Patience, is_lasting};
 use crate::cli::Verdict;
 use crate::cli::catalog::Catalog;
 use crate::cli::daemons::Daemons;
 use crate::cli::print::Printer;
-use crate::{Code, Connection, Error, Line, Reader};
+use crate::{Connection, Error, Line, Reader};
 
 /// A connection is then made anew, which brings a restarted daemon back into use.
 const CONNECTION_LIFE: Duration = Duration::from_secs(3);
-/// How long one request is sent again before the lane gives up.
-const PATIENCE: Duration = Duration::from_secs(30);
 
 /// A chunk's replies.
 #[derive(Default)]
@@ -41,9 +40,10 @@ pub struct Lane {
     pub appetite: Appetite,
 }
 
-/// One try at the requests of a chunk that have no reply yet.
+/// One try at the requests of a chunk that have no reply yet, up to `end`.
 struct Attempt<'a> {
     chunk: &'a Chunk,
+    end: usize,
     catalog: &'a Catalog,
     printer: Printer,
     printed: &'a mut Printed,
@@ -56,70 +56,75 @@ impl Lane {
         Self { daemons, index, connection: None, printer, appetite: Appetite::default() }
     }
 
-    pub async fn answer(&mut self, chunk: &Chunk, writes: bool, catalog: &Catalog) -> Printed {
+    pub async fn answer(&mut self, chunk: &Chunk, catalog: &Catalog) -> Printed {
         let (began, mut printed) =
             (Instant::now(), Printed { bytes_read: chunk.bytes_read, ..Printed::default() });
         printed.out.reserve(2 * chunk.wire.len());
-        printed.fault = self.persist(chunk, writes, catalog, &mut printed).await.err();
+        printed.fault = self.persist(chunk, catalog, &mut printed).await.err();
         let (took, output) = (began.elapsed(), printed.out.len());
         self.appetite = self.appetite.after(chunk.items.len(), chunk.longest, took, output);
         printed
     }
 
+    /// Reads and changes are sent apart, since only reads may be sent again.
     async fn persist(
         &mut self,
         chunk: &Chunk,
-        writes: bool,
         catalog: &Catalog,
         printed: &mut Printed,
     ) -> anyhow::Result<()> {
-        let (mut failures, mut failing_since) = (0, Instant::now());
-        while printed.replies < chunk.items.len() {
-            let answered = printed.replies;
-            let gives_up = failures > 0 && failing_since.elapsed() > PATIENCE;
-            // Changes all go to the first daemon, and once: a lost reply doesn't mean a lost change.
-            let (preferred, retries_from) = if writes {
-                (0, usize::MAX)
-            } else {
-                (self.index + failures, answered + usize::from(gives_up))
+        let mut patience = Patience::default();
+        while let rest @ [next, ..] = &chunk.items[printed.replies..] {
+            let (answered, writes) = (printed.replies, next.writes(catalog));
+            let end =
+                answered + rest.iter().take_while(|item| item.writes(catalog) == writes).count();
+            let gives_up = patience.has_run_out();
+            let retries_from = if writes { end } else { answered + usize::from(gives_up) };
+            let printer = self.printer.clone();
+            let attempt = Attempt { chunk, end, catalog, printer, printed, retries_from };
+            let outcome = match writes {
+                true => self.send_changes(attempt).await,
+                false => self.send_reads(attempt, patience.failures).await,
             };
-            let attempt =
-                Attempt { chunk, catalog, printer: self.printer.clone(), printed, retries_from };
-            let Err(error) = self.attempt(preferred, writes, attempt).await else { break };
             printed.out.truncate(printed.settled);
-            if writes {
-                return Err(error)
-                    .context("some of the changes after the last reply may have been made");
-            }
             if printed.replies > answered {
-                failures = 0;
-            } else if gives_up || error.downcast_ref().and_then(Error::code) == Some(Code::Denied) {
-                return Err(error);
+                patience = Patience::default();
             }
-            if failures == 0 {
-                failing_since = Instant::now();
+            let was_last_try = writes || (gives_up && printed.replies == answered);
+            match outcome {
+                Ok(()) => {}
+                Err(error) if was_last_try || is_lasting(&error) => return Err(error),
+                Err(_) => patience.pause().await,
             }
-            tokio::time::sleep(Duration::from_millis(2 << failures.min(8))).await;
-            failures += 1;
         }
         Ok(())
     }
 
-    async fn attempt(
+    async fn send_changes(&mut self, attempt: Attempt<'_>) -> anyhow::Result<()> {
+        self.connection = None;
+        let connection = self.daemons.connect_to_first().await?;
+        let outcome = self.send(connection, Instant::now(), attempt).await;
+        outcome.context("some of the changes after the last reply may have been made")
+    }
+
+    /// Each failure moves it on to the next daemon.
+    async fn send_reads(&mut self, attempt: Attempt<'_>, failures: usize) -> anyhow::Result<()> {
+        let kept = self.connection.take().filter(|(_, opened)| opened.elapsed() < CONNECTION_LIFE);
+        let (connection, opened) = match kept {
+            Some(kept) => kept,
+            None => (self.daemons.connect(self.index + failures).await?, Instant::now()),
+        };
+        self.send(connection, opened, attempt).await
+    }
+
+    /// Keeps the connection, unless the attempt fails.
+    async fn send(
         &mut self,
-        preferred: usize,
-        writes: bool,
+        mut connection: Connection,
+        opened: Instant,
         mut attempt: Attempt<'_>,
     ) -> anyhow::Result<()> {
-        let kept = self
-            .connection
-            .take()
-            .filter(|(_, opened)| !writes && opened.elapsed() < CONNECTION_LIFE);
-        let (mut connection, opened) = match kept {
-            Some(kept) => kept,
-            None => (self.daemons.connect(preferred).await?, Instant::now()),
-        };
-        let requests = &attempt.chunk.wire[attempt.chunk.items[attempt.printed.replies].start..];
+        let requests = attempt.chunk.requests(attempt.printed.replies..attempt.end);
         let sending = async {
             // A failed write shows as a failed read, after the replies that did come.
             _ = connection.writer.write_all(requests).await;
@@ -133,7 +138,7 @@ impl Lane {
 
 impl Attempt<'_> {
     async fn read_replies(&mut self, reader: &mut Reader) -> Result<(), Error> {
-        while let Some(item) = self.chunk.items.get(self.printed.replies) {
+        while let Some(item) = self.chunk.items[..self.end].get(self.printed.replies) {
             if let Some(refusal) = &item.refusal {
                 self.print(&format!("err {refusal}"), &Line::Err((**refusal).clone()));
             } else if let Some(raw) = reader.buffered_line().transpose()? {

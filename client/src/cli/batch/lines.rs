@@ -96,7 +96,7 @@ impl Lines {
         let line = frame.as_ref().map(|frame| String::from_utf8_lossy(&frame.line)).ok();
         let command = line.and_then(|line| self.catalog.position(&line));
         let declared = command.map(|at| &self.catalog.commands[at]);
-        self.has_quit = declared.is_some_and(|command| command.method == "quit");
+        self.has_quit = frame.as_ref().is_ok_and(|frame| frame.line.eq_ignore_ascii_case(b"quit"));
         chunk.push(command, Vec::new(), |wire| {
             let frame = frame?;
             if self.cut_short

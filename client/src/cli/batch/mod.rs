@@ -7,10 +7,11 @@ mod appetite;
 #[cfg(any(test, feature = "fuzzing"))]
 pub mod check;
 mod chunk;
+mod feed;
 mod lane;
 mod line_ends;
 mod lines;
-mod runner;
+mod patience;
 mod sheet;
 mod table;
 
@@ -29,10 +30,11 @@ use super::progress::Progress;
 use super::single::Session;
 use super::{Verdict, input, spelling};
 use crate::Request;
-use chunk::{Chunk, File, Source};
+use chunk::{File, Source};
+use feed::{Feed, Slot};
 use lane::Lane;
 use line_ends::LineFeeds;
-use runner::{Feed, Runner, Slot};
+use patience::{Patience, is_lasting};
 
 /// How many chunks each lane may run ahead of a slow one.
 const SLOTS_PER_LANE: usize = 32;
@@ -43,7 +45,7 @@ pub async fn run(
     file: &Path,
     connections: Option<NonZero<u16>>,
 ) -> anyhow::Result<Verdict> {
-    let catalog = session.catalog().await?;
+    let (catalog, threads) = survey(&mut session).await?;
     // A table of many replies reads better than many pictures.
     let format = if session.format == Format::Pretty { Format::Raw } else { session.format };
     ensure!(
@@ -68,25 +70,16 @@ pub async fn run(
         format,
     )?;
 
-    let lanes = match connections {
-        Some(count) => count.get().into(),
-        None => usual_lanes(&mut session).await?,
-    };
+    // No more than the cores, since a search that shares one proves less by its deadline.
+    // Two at least, so that a daemon never waits for the client.
+    let usual = threads.max(2) * session.daemons.count();
+    let lanes = connections.map_or(usual, |count| count.get().into());
     let (slots, filled) = mpsc::channel(lanes * SLOTS_PER_LANE);
     let feed = Arc::new(Mutex::new(Feed { source, slots, barrier: Arc::default() }));
     drop(session.connection);
     for index in 0..lanes {
-        let runner = || Runner {
-            lane: Lane::new(session.daemons.clone(), index, printer.clone()),
-            chunk: Chunk::default(),
-            feed: feed.clone(),
-            catalog: catalog.clone(),
-        };
-        let (call_spare, calls) = mpsc::channel(1);
-        tokio::spawn(runner().keep_busy(call_spare));
-        if connections.is_none() {
-            tokio::spawn(runner().stand_by(calls));
-        }
+        let lane = Lane::new(session.daemons.clone(), index, printer.clone());
+        tokio::spawn(feed::keep_busy(lane, feed.clone(), catalog.clone()));
     }
     drop(feed);
     // Where the replies scroll by, they are the progress.
@@ -108,10 +101,22 @@ fn source(
     })
 }
 
-/// A lane for each of the daemons' cores.
-async fn usual_lanes(session: &mut Session) -> anyhow::Result<usize> {
-    let threads = session.connection.call(&Request::new("stats")).await?.fields.parse("threads");
-    Ok(threads.unwrap_or(1).max(1) * session.daemons.count())
+/// The commands and the number of cores, from any daemon that is taking requests.
+async fn survey(session: &mut Session) -> anyhow::Result<(Arc<Catalog>, usize)> {
+    let mut patience = Patience::default();
+    loop {
+        let asking = async {
+            if patience.failures > 0 {
+                session.connection = session.daemons.connect(patience.failures).await?;
+            }
+            let stats = session.connection.call(&Request::new("stats")).await?.fields;
+            Ok((session.catalog().await?, stats.parse("threads").unwrap_or(1)))
+        };
+        match asking.await {
+            Err(error) if !is_lasting(&error) && !patience.has_run_out() => patience.pause().await,
+            outcome => return outcome,
+        }
+    }
 }
 
 async fn print_in_order(

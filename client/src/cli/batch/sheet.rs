@@ -10,7 +10,7 @@ use super::chunk::{File, LONGEST_LINE_MIB};
 use crate::Refusal;
 
 /// The header is looked for in this much of the file, under any title and notes.
-const HEAD_BYTES: u64 = 64 << 10;
+const HEAD_BYTES: usize = 64 << 10;
 const HEAD_ROWS: usize = 50;
 
 pub struct Sheet {
@@ -24,22 +24,25 @@ pub struct Sheet {
 struct Watched {
     file: Take<File>,
     has_ended: bool,
+    given: u64,
 }
 
 impl Read for Watched {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.file.read(buffer).inspect(|&length| self.has_ended |= length == 0)
+        let length = self.file.read(buffer)?;
+        self.has_ended |= length == 0;
+        self.given += length as u64;
+        Ok(length)
     }
 }
 
 impl Sheet {
     /// Its header is the first row that names every `wanted` column.
     pub fn open(mut file: File, wanted: &[&str]) -> anyhow::Result<Self> {
-        let mut head = Vec::new();
-        file.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+        let head = read_head(&mut file, wanted)?;
         let (delimiter, rows_above, header) = find_header(&head, wanted)?;
         let whole: File = Box::new(Cursor::new(head).chain(file).chain(&b"\n"[..]));
-        let watched = Watched { file: whole.take(0), has_ended: false };
+        let watched = Watched { file: whole.take(0), has_ended: false, given: 0 };
         let mut sheet =
             Self { reader: csv_reader(delimiter, watched), header, row: ByteRecord::new() };
         for _ in 0..=rows_above {
@@ -91,6 +94,11 @@ impl Sheet {
     pub fn line(&self) -> u64 {
         let within = memchr::memchr_iter(b'\n', self.row.as_slice()).count() as u64;
         self.reader.position().line() - within - u64::from(!self.reader.get_ref().has_ended)
+    }
+
+    /// Whether the next row needs more of the file, which from a pipe may be long in coming.
+    pub fn may_wait(&self) -> bool {
+        self.bytes_read() == self.reader.get_ref().given
     }
 
     pub fn bytes_read(&self) -> u64 {
@@ -147,6 +155,20 @@ fn csv_reader<R: Read>(delimiter: u8, file: R) -> Reader<R> {
 
 fn is_named(cell: &str, name: &str) -> bool {
     cell.to_lowercase() == name.trim().to_lowercase()
+}
+
+/// Enough of the file to find its header in, and from a pipe no more than that.
+fn read_head(file: &mut File, wanted: &[&str]) -> io::Result<Vec<u8>> {
+    let (mut head, mut length) = (vec![0; HEAD_BYTES], 0);
+    while let more @ 1.. = file.read(&mut head[length..])? {
+        length += more;
+        let whole_lines = memchr::memrchr(b'\n', &head[..length]).unwrap_or(0);
+        if find_header(&head[..whole_lines], wanted).is_ok_and(|(.., cells)| cells.len() > 1) {
+            break;
+        }
+    }
+    head.truncate(length);
+    Ok(head)
 }
 
 /// The delimiter, place and cells of the first row that names every wanted column.

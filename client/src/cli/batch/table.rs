@@ -108,7 +108,10 @@ impl Source for Table {
     }
 
     fn fill(&mut self, chunk: &mut Chunk, appetite: Appetite) -> anyhow::Result<()> {
-        while chunk.has_room(appetite) && self.sheet.advance()? {
+        while chunk.has_room(appetite)
+            && (chunk.items.is_empty() || !self.sheet.may_wait())
+            && self.sheet.advance()?
+        {
             let cells = if self.keeps_cells { self.sheet.cells() } else { Vec::new() };
             chunk.push(self.command, cells, |wire| {
                 self.spell(wire).map_err(|fault| fault.at(format!("line {}", self.sheet.line())))
