@@ -179,7 +179,10 @@ impl<S: Watched> AsyncWrite for Eager<S> {
     }
 
     fn poll_shutdown(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        self.watched()?.poll_shutdown(cx)
+        let shut = self.watched()?.poll_shutdown(cx);
+        // What is read from now on is only dropped, by a loop that has no slices to yield between.
+        self.streak_needed = u32::MAX;
+        shut
     }
 }
 
@@ -216,6 +219,17 @@ mod tests {
         client.write_u8(7).await.unwrap();
         assert_eq!(eager.read_u8().await.unwrap(), 7);
         assert!(matches!(eager.state, State::Watched(_)));
+    }
+
+    #[tokio::test]
+    async fn a_closing_socket_never_stays_awake() {
+        let (mut eager, mut client) = awake_pair(&Reads::default());
+        eager.shutdown().await.unwrap();
+        client.write_u8(7).await.unwrap();
+        (eager.streak, eager.waiting_since) =
+            (STREAK.1, Some(Instant::now() + Duration::from_secs(3600)));
+        eager.read_u8().await.unwrap();
+        assert!(eager.streak > STREAK.1 && matches!(eager.state, State::Watched(_)));
     }
 
     #[tokio::test]
