@@ -215,10 +215,17 @@ fn is_valid(param: &Param, text: &str) -> bool {
 #[cold]
 fn mended(param: &Param, text: &str) -> Result<String> {
     const EXACT_DIGITS: usize = f64::DIGITS as usize;
-    let is_clear = text.ends_with(".0") || text.ends_with(".00") || text.contains(['e', 'E']);
-    let is_read = matches!(param.kind, Kind::Int(..)) && is_clear && text.len() <= EXACT_DIGITS;
-    let number = text.parse::<f64>().ok().filter(|_| is_read).map(|number| number.to_string());
-    number.filter(|plain| is_valid(param, plain)).ok_or_else(|| invalid(param, text))
+    let has_exponent =
+        text.contains(['e', 'E']) && !text.contains('-') && text.len() <= EXACT_DIGITS;
+    let plain = match text.strip_suffix(".0").or(text.strip_suffix(".00")) {
+        _ if !matches!(param.kind, Kind::Int(..)) => None,
+        Some(digits) => Some(digits.to_owned()),
+        None => text.parse::<f64>().ok().filter(|_| has_exponent).map(|number| number.to_string()),
+    };
+    match plain {
+        Some(plain) if is_valid(param, &plain) => Ok(plain),
+        plain => Err(invalid(param, plain.as_deref().unwrap_or(text))),
+    }
 }
 
 #[cold]

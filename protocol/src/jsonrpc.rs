@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use serde_json::value::RawValue;
-
 use crate::{
     Address, Args, Code, Error, FrameRef, Kind, Param, Request, Result, Role, Spelling, members,
     words,
@@ -15,6 +13,8 @@ pub const INVALID_REQUEST: i32 = -32600;
 /// The most bytes in one JSON reply, which has to be held whole.
 pub const LARGEST_REPLY: usize = 64 << 20;
 const LARGEST_BATCH: usize = 10_000;
+/// A pending call's id is outside the memory budget.
+const LONGEST_ID: usize = 1024;
 
 pub fn error_number(code: Code) -> i32 {
     match code {
@@ -66,13 +66,17 @@ pub fn parse(frame: FrameRef<'_>) -> Message<'_> {
 
 fn parse_batch(line: &str) -> Message<'_> {
     let refuse = |error| Message::Single(malformed(None, INVALID_REQUEST, error));
-    match serde_json::from_str::<Vec<&RawValue>>(line) {
+    let mut calls = Vec::new();
+    let read = members::for_each_item(line, |call| {
+        calls.extend((calls.len() <= LARGEST_BATCH).then_some(call))
+    });
+    match read {
         Err(cause) => Message::Single(not_json(&cause)),
-        Ok(calls) if calls.is_empty() => refuse(Error::bad_request("the batch is empty")),
-        Ok(calls) if calls.len() > LARGEST_BATCH => {
+        Ok(()) if calls.is_empty() => refuse(Error::bad_request("the batch is empty")),
+        Ok(()) if calls.len() > LARGEST_BATCH => {
             refuse(Error::too_large(format!("a batch holds at most {LARGEST_BATCH} calls")))
         }
-        Ok(calls) => Message::Batch(calls.iter().map(|raw| parse_call(raw.get())).collect()),
+        Ok(()) => Message::Batch(calls.into_iter().map(parse_call).collect()),
     }
 }
 
@@ -94,6 +98,9 @@ fn parse_call(line: &str) -> Call<'_> {
     }
     if id.is_some_and(|id| id.starts_with(['{', '[', 't', 'f'])) {
         return invalid(None, "`id` is a string, a number or null");
+    }
+    if id.is_some_and(|id| id.len() > LONGEST_ID) {
+        return invalid(None, &format!("`id` is longer than {LONGEST_ID} bytes"));
     }
     if version != "\"2.0\"" {
         return invalid(id, "`jsonrpc` must be \"2.0\"");
@@ -157,21 +164,19 @@ fn as_text<'a>(param: &Param, json: &'a str) -> Result<Cow<'a, str>> {
 
 /// Writes an array as a list, an array of arrays as a list a line, and a body's items as lines.
 fn flatten(param: &Param, json: &str, depth: usize, out: &mut Vec<u8>) -> bool {
-    let Ok(items) = serde_json::from_str::<Vec<&RawValue>>(json) else {
-        return false;
-    };
     let are_lines = param.role == Role::Body && depth == 0;
-    for (index, item) in items.iter().map(|item| item.get()).enumerate() {
+    let (mut is_first, mut is_flat) = (true, true);
+    let read = members::for_each_item(json, |item| {
         let nested = item.starts_with(['[', '{']);
-        if index > 0 {
+        if !std::mem::take(&mut is_first) {
             out.push(if nested || are_lines { b'\n' } else { b',' });
         }
         match words::unquote(item) {
             _ if nested && depth == 0 && flatten(param, item, 1, out) => {}
             Ok(text) if !nested && are_lines => out.extend_from_slice(text.as_bytes()),
             Ok(text) if !nested => words::write_item(out, &text),
-            _ => return false,
+            _ => is_flat = false,
         }
-    }
-    true
+    });
+    read.is_ok() && is_flat
 }

@@ -1,4 +1,4 @@
-//! The members of a JSON object, as slices of its text.
+//! The members of a JSON object, and the items of an array, as slices of its text.
 //!
 //! serde_json decides what is JSON. It is a third of a look-up's time, though, so the plain
 //! objects that programs send (no escapes, fractions or unusual spacing) are split here.
@@ -7,10 +7,12 @@ use std::borrow::Cow;
 use std::fmt;
 
 use arrayvec::ArrayVec;
-use serde::de::{Deserializer, MapAccess, Visitor};
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 const DEEPEST_PLAIN: u8 = 4;
+/// A longer string, such as a file, is only skipped here. Its escapes are checked when it is read.
+const LONG_STRING: usize = 16 << 10;
 
 /// Calls `visit` with each key and its value's JSON.
 #[inline]
@@ -72,8 +74,18 @@ fn value_end(json: &[u8], mut at: usize, depth: u8) -> Option<usize> {
 #[inline(always)]
 fn string_end(json: &[u8], at: usize) -> Option<usize> {
     let content = json.get(at..)?.strip_prefix(b"\"")?;
-    let length = content.iter().position(|&byte| byte == b'"' || byte == b'\\' || byte < b' ')?;
-    (content[length] == b'"').then_some(at + length + 2)
+    let is_special = |&byte: &u8| byte == b'"' || byte == b'\\' || byte < b' ';
+    let plain =
+        content.iter().take(LONG_STRING).position(is_special).filter(|&at| content[at] == b'"');
+    Some(at + plain.or_else(|| long_string_length(content))? + 2)
+}
+
+#[cold]
+fn long_string_length(content: &[u8]) -> Option<usize> {
+    let backslashes_before =
+        |at: usize| content[..at].iter().rev().take_while(|&&byte| byte == b'\\').count();
+    let closing = memchr::memchr_iter(b'"', content).find(|&at| backslashes_before(at) % 2 == 0);
+    closing.filter(|&length| length >= LONG_STRING)
 }
 
 /// The place after `mark`, and after a space if one follows it.
@@ -111,9 +123,46 @@ fn for_each_by_serde<'a>(
     reader.end()
 }
 
+/// Calls `visit` with each item's JSON, without holding them all.
+pub fn for_each_item<'a>(json: &'a str, visit: impl FnMut(&'a str)) -> serde_json::Result<()> {
+    struct Items<F>(F);
+
+    impl<'a, F: FnMut(&'a str)> Visitor<'a> for Items<F> {
+        type Value = ();
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("an array")
+        }
+
+        fn visit_seq<S: SeqAccess<'a>>(mut self, mut items: S) -> Result<(), S::Error> {
+            while let Some(item) = items.next_element::<&'a RawValue>()? {
+                (self.0)(item.get());
+            }
+            Ok(())
+        }
+    }
+
+    let mut reader = serde_json::Deserializer::from_str(json);
+    reader.deserialize_seq(Items(visit))?;
+    reader.end()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_string_ends_where_serde_ends_it() {
+        for end in ["", "\\", "\"", "\\\"", "\n", "\",\"b\":\""] {
+            let json =
+                serde_json::json!({"a": "1 2\n".repeat(LONG_STRING) + end, "b": 7}).to_string();
+            let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+            assert_eq!(object_end(json.as_bytes(), 0, 0, &mut |_, _| Some(())), Some(json.len()));
+            for_each(&json, |_, value| ours.push(value)).unwrap();
+            for_each_by_serde(&json, |_, value| theirs.push(value)).unwrap();
+            assert_eq!(ours, theirs);
+        }
+    }
 
     #[test]
     fn the_plain_path_reads_and_refuses_just_what_serde_does() {

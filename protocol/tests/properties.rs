@@ -214,7 +214,7 @@ fn text_and_json_fill_the_same_arguments() {
 fn a_whole_number_may_be_spelled_as_a_decimal_unless_that_is_unclear() {
     let count = |text| bound(&format!("x do a b count={text}")).map(|bound| bound.3).ok().flatten();
     assert_eq!(["3.0", "3.00", "3E+00", "0.3e1"].map(count), [Some(3); 4]);
-    assert_eq!(["3.000", "3.5", "35e-1", "1e1", "-3.0", "nan", "3,0"].map(count), [None; 7]);
+    assert_eq!(["3.000", "3.5", "1e-400", "1e1", "-3.0", "nan", "3,0"].map(count), [None; 7]);
 }
 
 #[test]

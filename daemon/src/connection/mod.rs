@@ -198,13 +198,14 @@ impl Connection {
 
     #[inline(never)]
     fn admit_frame(&mut self, frame: &Frame) {
-        let mut admit = || self.admit(frame.borrow());
-        let shares_thread = || Handle::current().runtime_flavor() == RuntimeFlavor::MultiThread;
-        if frame.line.len() > LONG_LINE && shares_thread() {
-            tokio::task::block_in_place(admit);
-        } else {
-            admit();
+        // Its share of the memory budget bounds how many long lines are split at once.
+        if frame.line.len() > LONG_LINE
+            && Handle::current().runtime_flavor() == RuntimeFlavor::MultiThread
+            && let Ok(_share) = self.engine.memory.reserve(frame.line.len())
+        {
+            return tokio::task::block_in_place(|| self.admit(frame.borrow()));
         }
+        self.admit(frame.borrow());
     }
 
     #[inline]

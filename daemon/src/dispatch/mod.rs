@@ -22,7 +22,7 @@ pub use task::Task;
 pub const TRIAL: Duration = Duration::from_micros(300);
 
 /// Just reading a longer request could take longer than a trial.
-const LARGEST_TRIAL: usize = 16 << 10;
+const LARGEST_TRIAL: usize = 64 << 10;
 
 /// The common options, with their defaults filled in.
 #[derive(Clone, Copy, Debug)]

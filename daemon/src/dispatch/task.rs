@@ -74,7 +74,6 @@ impl Task {
 impl Running {
     async fn read_options(&mut self) -> Result<()> {
         let Task { engine, route, held, .. } = &self.task;
-        let is_large = held.request.borrow().arguments.len() > QUICKLY_BOUND_BYTES;
         let (engine, route, held) = (engine.clone(), *route, held.clone());
         let read = move || {
             let request = held.request.borrow();
@@ -82,7 +81,7 @@ impl Running {
             Ok((dispatch.options()?, dispatch.account))
         };
         (self.options, self.account) =
-            if is_large { self.on_worker(move |_, _| read()).await? } else { read()? };
+            if self.has_long_line() { self.on_worker(move |_, _| read()).await? } else { read()? };
         Ok(())
     }
 
@@ -101,7 +100,12 @@ impl Running {
     async fn start(&mut self) -> Result<Outcome> {
         let Task { engine, route, held, .. } = &self.task;
         let (engine, route, held) = (engine.clone(), *route, held.clone());
+        let has_long_line = self.has_long_line();
         self.on_worker(move |reply, budget| {
+            // Reading it can't be stopped partway.
+            if has_long_line {
+                budget.check()?;
+            }
             let route = &engine.routes.routes[route];
             let mut outcome =
                 Dispatch::new(&engine, route, &held.request.borrow()).start(reply, budget)?;
@@ -179,6 +183,10 @@ impl Running {
         drop(reply);
         // If the connection is gone there is no one to tell.
         _ = link.events.send(Event { task: id, bytes, memory, worked: Some(worked) }).await;
+    }
+
+    fn has_long_line(&self) -> bool {
+        self.task.held.request.borrow().arguments.len() > QUICKLY_BOUND_BYTES
     }
 
     fn job(&self) -> Arc<Job> {

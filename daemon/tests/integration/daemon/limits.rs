@@ -45,6 +45,16 @@ fn a_client_that_never_reads_is_held_back_and_holds_no_worker() {
 }
 
 #[test]
+fn a_long_json_id_or_batch_is_refused_and_not_kept() {
+    let daemon = daemon(&[]);
+    let mut wire = daemon.connect();
+    let call = format!(r#"{{"jsonrpc":"2.0","id":"{}","method":"ping"}}"#, "x".repeat(2000));
+    assert_has(&wire.ask(&call).last, r#""id":null,"error":{"code":-32600"#);
+    assert_has(&wire.ask(&format!("[{}0]", "0,".repeat(4_000_000))).last, "at most 10000 calls");
+    assert!(daemon.memory("VmHWM") < 60 * MIB);
+}
+
+#[test]
 fn a_request_past_the_memory_budget_fails_alone() {
     let daemon = rigged(&["--memory", "4MB"]);
     let (mut holder, mut wire) = (daemon.connect(), daemon.connect());
