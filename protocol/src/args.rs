@@ -13,6 +13,8 @@ use crate::{Command, Error, Kind, Param, Result, Role, excerpt, suggestion};
 
 /// More than any command declares, the common options included.
 const MOST_ARGUMENTS: usize = 24;
+/// Plain words are passed over in runs, but these are read one by one, with no deadline to stop that.
+const MOST_QUOTED_WORDS: usize = 100_000;
 
 #[derive(Debug)]
 pub struct Args<'a> {
@@ -69,7 +71,7 @@ impl<'a> Args<'a> {
         let mut positions =
             self.command.params.iter().filter(|p| matches!(p.role, Role::Word | Role::Input));
         let mut position = positions.next();
-        loop {
+        for read in 0.. {
             while position.is_some_and(|param| param.role == Role::Word && self.has(param)) {
                 position = positions.next();
             }
@@ -79,6 +81,7 @@ impl<'a> Args<'a> {
             }
             let Some(word) = words.next().transpose()? else { break };
             match (word.key, position) {
+                _ if read == MOST_QUOTED_WORDS => return Err(too_many_quoted()),
                 (Some(key), _) => self.set_spelled(self.named(key)?, word.raw)?,
                 _ if word.raw.starts_with("<<") => {
                     return Err(Error::bad_request(
@@ -175,6 +178,11 @@ impl InputWords {
             Ok((self.earlier + last).into())
         }
     }
+}
+
+#[cold]
+fn too_many_quoted() -> Error {
+    Error::too_large(format!("a line holds at most {MOST_QUOTED_WORDS} quoted words; use a body"))
 }
 
 #[cold]

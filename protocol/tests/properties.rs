@@ -218,6 +218,13 @@ fn a_whole_number_may_be_spelled_as_a_decimal_unless_that_is_unclear() {
 }
 
 #[test]
+fn only_quoted_words_have_a_limit() {
+    let read = |word: &str| bound(&format!("x do name {}", word.repeat(200_000))).map(drop);
+    assert_eq!(read("1 "), Ok(()));
+    assert_eq!(read("\"1\" ").unwrap_err().code, Code::TooLarge);
+}
+
+#[test]
 fn a_damaged_request_is_read_or_refused_with_a_sentence() {
     let whole = [
         r#"@t x do "a b" 1 2 count=3 4 items=a,"b,c" timeout=1s"#,
