@@ -14,7 +14,7 @@ const FAST_NODES: u64 = 300_000;
 const HARD_NODES: u64 = 1_000_000;
 /// Before a hard round, a beam gets a board of width for so many of its nodes, up to 16 cells and
 /// above. A beam that finds a shortest solution spares the last round, which is the longest.
-const NODES_PER_WIDTH: [u64; 2] = [8000, 1500];
+const NODES_PER_WIDTH: [u64; 2] = [40_000, 4000];
 const WIDEST_BEAM: usize = 1 << 18;
 /// A beam that takes about a millisecond.
 const NARROW_BEAM: usize = 150;

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use solverd_api::{Budget, Reservation, Stop};
 use solverd_tables::Words;
 
-use super::layout::Layout;
+use super::layout::{Layout, Shift};
 use super::order::factorial;
 use crate::cpu;
 
@@ -62,11 +62,9 @@ impl<'a> Builder<'a> {
                 for (set, region) in layout.each_block() {
                     meter.tick()?;
                     for (from, to) in layout.moves(set, region) {
-                        let source = Layout::slide(set, from, to).0;
-                        let kind = Layout::slide(source, to, from).1;
-                        sources.push(
-                            (layout.block(layout.rank(source), from) << KIND_BITS | kind) as u32,
-                        );
+                        let back = Shift::new(to, from);
+                        let source = layout.block(set ^ back.both, from);
+                        sources.push(source << KIND_BITS | back.kind(set) as u32);
                     }
                     starts.push(sources.len() as u32);
                 }
@@ -120,7 +118,7 @@ impl<'a> Builder<'a> {
         let mut seen = Words::zeroed(table.len(), budget)?;
         let mut layers = Words::zeroed(table.len(), budget)?;
         let mut live = vec![false; blocks];
-        let start = self.layout.block(self.layout.rank(goal), home);
+        let start = self.layout.block(goal, home) as usize;
         (seen[start * block_words], layers[start * block_words], live[start]) = (1, 1, true);
         let piece_blocks = PIECE_WORDS.div_ceil(block_words + 8);
         let piece_words = piece_blocks * block_words;

@@ -6,12 +6,12 @@ use solverd_api::{Budget, Stop};
 use solverd_tables::Words;
 
 use super::build::{Builder, Progress};
-use super::layout::{Layout, cells};
+use super::layout::{Layout, Shift, cells};
 use super::order::rank;
 use super::{Part, Plan, Table};
 
 use crate::puzzle::Puzzle;
-use crate::search::Automaton;
+use crate::search::{Automaton, Step};
 
 /// The most that one view has.
 pub const MOST_PATTERNS: usize = 6;
@@ -26,7 +26,7 @@ struct Pattern {
 
 impl Pattern {
     fn table(&self) -> Table<'_> {
-        Table { layout: &self.layout, start: self.start }
+        Table::new(&self.layout, self.start)
     }
 }
 
@@ -76,6 +76,8 @@ pub struct Guide {
     pub plan: Plan,
     /// By view.
     patterns: [Vec<Pattern>; 2],
+    /// How each view sees the move of each [`Step::slot`].
+    pub shifts: [[Shift; Step::SLOTS]; 2],
     pub words: Words,
     pub automaton: Automaton,
 }
@@ -99,7 +101,15 @@ impl Guide {
         // Pruning gets about the same share of the building time, whatever the tables' size.
         let paths = (words.len() / 2).clamp(2000, 200_000);
         let automaton = Automaton::new(plan.frame.shape, paths, budget)?;
-        Ok(Self { plan, patterns, words, automaton })
+        let strides = plan.frame.shape.strides();
+        let shifts = plan.views.each_ref().map(|view| {
+            std::array::from_fn(|slot| {
+                let (blank, stride) = (slot / 4, strides[slot % 4]);
+                let tile = blank.wrapping_add_signed(stride) % view.cells.len();
+                Shift::new(view.cells[tile].into(), view.cells[blank].into())
+            })
+        });
+        Ok(Self { plan, patterns, shifts, words, automaton })
     }
 
     /// The number of patterns in the view that has the most.
@@ -107,11 +117,10 @@ impl Guide {
         self.patterns[0].len().max(self.patterns[1].len())
     }
 
-    /// Each view's tables, padded with ones that no tile belongs to.
-    pub fn tables<const P: usize>(&self) -> [[Table<'_>; P]; 2] {
-        self.patterns
-            .each_ref()
-            .map(|all| std::array::from_fn(|at| all.get(at).unwrap_or(&all[0]).table()))
+    /// A view's tables, padded with ones that no tile belongs to.
+    pub fn tables<const P: usize>(&self, view: usize) -> [Table<'_>; P] {
+        let all = &self.patterns[view];
+        std::array::from_fn(|at| all.get(at).unwrap_or(&all[0]).table())
     }
 
     /// Each view's parts of a solvable puzzle, followed by empty ones.

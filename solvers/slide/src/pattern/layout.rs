@@ -9,6 +9,7 @@ use crate::Shape;
 /// A set is ranked by two look-ups: its lowest cells, and the rest.
 const LOW_CELLS: usize = 12;
 const HIGH_CELLS: usize = MOST_CELLS - LOW_CELLS;
+const FIRST_BLOCK_SHIFT: usize = 4 * MOST_CELLS % 32;
 
 /// For all patterns of one size on one shape. A *block* is a set of cells with one region for the
 /// blank. A table has a row for each order of the tiles, with a bit for each block: half of all
@@ -24,8 +25,9 @@ pub struct Layout {
     grid: Grid,
     low_rank: [u16; 1 << LOW_CELLS],
     high_rank: [u32; 1 << HIGH_CELLS],
-    /// For each set, four bits a cell for its region, and above them the set's first block.
-    regions: Vec<u128>,
+    /// For each set, four bits a cell for its region, and in the last word's other bits the set's
+    /// first block.
+    regions: Vec<[u32; 4]>,
     _memory: Reservation,
 }
 
@@ -33,7 +35,7 @@ impl Layout {
     pub fn new(shape: Shape, tiles: usize, budget: &Budget) -> Result<Self, Stop> {
         let count = (0..tiles).fold(1, |sets, taken| sets * (shape.cells() - taken) / (taken + 1));
         let mut layout = Self {
-            _memory: budget.reserve(count * size_of::<u128>() + size_of::<Self>())?,
+            _memory: budget.reserve(count * size_of::<[u32; 4]>() + size_of::<Self>())?,
             jumps: Jumps::new(tiles, shape.cols - 1),
             tiles,
             row_words: 0,
@@ -42,7 +44,7 @@ impl Layout {
             grid: Grid::new(shape),
             low_rank: [0; _],
             high_rank: [0; _],
-            regions: vec![0; count],
+            regions: vec![[0; 4]; count],
         };
         let mut of_size = [0; LOW_CELLS + 1];
         for (low, rank) in layout.low_rank.iter_mut().enumerate() {
@@ -68,10 +70,10 @@ impl Layout {
     }
 
     fn add_blocks(&mut self, rank: usize, set: u32) {
-        let mut entry = (self.blocks as u128) << (4 * MOST_CELLS);
-        for (region, number) in self.grid.regions(set).zip(0_u128..) {
+        let mut entry = [0, 0, 0, (self.blocks as u32) << FIRST_BLOCK_SHIFT];
+        for (region, number) in self.grid.regions(set).zip(0..) {
             if number > 0 {
-                cells(region).for_each(|cell| entry |= number << (4 * cell));
+                cells(region).for_each(|cell| entry[cell as usize / 8] |= number << (cell % 8 * 4));
             }
             self.blocks += 1;
         }
@@ -103,24 +105,12 @@ impl Layout {
     }
 
     #[inline(always)]
-    pub fn rank(&self, set: u32) -> u32 {
+    pub fn block(&self, set: u32, blank: u32) -> u32 {
         let low = self.low_rank[set as usize % (1 << LOW_CELLS)];
         let high = self.high_rank[(set as usize >> LOW_CELLS) % (1 << HIGH_CELLS)];
-        high + u32::from(low)
-    }
-
-    #[inline(always)]
-    pub fn block(&self, rank: u32, blank: u32) -> usize {
-        let entry = self.regions[rank as usize];
-        (entry >> (4 * MOST_CELLS)) as usize + ((entry >> (4 * blank)) as usize & 15)
-    }
-
-    /// The set after a tile has moved, and the kind of its jump.
-    #[inline(always)]
-    pub fn slide(set: u32, from: u32, to: u32) -> (u32, usize) {
-        let others = set ^ 1 << from;
-        let place = |cell: u32| (others & ((1 << cell) - 1)).count_ones();
-        (others | 1 << to, Jumps::kind(place(from), place(to)))
+        let entry = &self.regions[(high + u32::from(low)) as usize];
+        let region = entry[blank as usize / 8 % 4] >> (blank % 8 * 4) & 15;
+        (entry[3] >> FIRST_BLOCK_SHIFT) + region
     }
 
     /// The cells that the blank reaches without moving a tile of the set.
@@ -136,6 +126,31 @@ impl Layout {
         let ways =
             move |from: u32| cells(grid.around(1 << from) & region).map(move |to| (from, to));
         cells(set & grid.around(region)).flat_map(ways)
+    }
+}
+
+/// A tile's move into the blank's cell, as masks.
+#[derive(Clone, Copy, Default)]
+pub struct Shift {
+    /// The tile's old cell, which is the blank's new one.
+    pub from: u32,
+    /// Its old and new cell.
+    pub both: u32,
+    /// The other cells that are read before each of the two.
+    before: [u32; 2],
+}
+
+impl Shift {
+    #[inline(always)]
+    pub fn new(from: u32, to: u32) -> Self {
+        let both = 1 << from | 1 << to;
+        Self { from, both, before: [from, to].map(|cell| ((1 << cell) - 1) & !both) }
+    }
+
+    /// The kind of jump that it makes in the order of a set's tiles.
+    #[inline(always)]
+    pub fn kind(self, set: u32) -> usize {
+        Jumps::kind((set & self.before[0]).count_ones(), (set & self.before[1]).count_ones())
     }
 }
 

@@ -15,6 +15,7 @@ mod plan;
 mod table;
 
 pub use guide::{Guide, MOST_PATTERNS};
+pub use layout::Shift;
 pub use order::rank;
 pub use plan::{LARGE, Large, MOST_CELLS, Plan};
 pub use table::{Part, Table};

@@ -78,19 +78,20 @@ impl Jumps {
     #[inline(always)]
     pub fn reorder(&self, kind: usize) -> Option<impl Fn(u16) -> u16> {
         let jump = self.by_places[kind];
-        (jump.span > 0).then_some(move |rank| self.follow(jump, rank))
+        (jump.span > 0).then_some(move |rank: u16| rank.wrapping_add(self.change_by(jump, rank)))
+    }
+
+    /// What a jump adds to a rank, modulo 2^16.
+    #[inline(always)]
+    pub fn change(&self, kind: usize, rank: u16) -> u16 {
+        self.change_by(self.by_places[kind % self.by_places.len()], rank)
     }
 
     #[inline(always)]
-    pub fn apply(&self, kind: usize, rank: u16) -> u16 {
-        self.follow(self.by_places[kind % self.by_places.len()], rank)
-    }
-
-    #[inline(always)]
-    fn follow(&self, jump: Jump, rank: u16) -> u16 {
+    fn change_by(&self, jump: Jump, rank: u16) -> u16 {
         let fraction = u32::from(rank).wrapping_mul(jump.scale);
         let digits = (u64::from(fraction) * u64::from(jump.span)) >> 32;
-        rank.wrapping_add(self.changes[(usize::from(jump.start) + digits as usize) % MOST_CHANGES])
+        self.changes[(usize::from(jump.start) + digits as usize) % MOST_CHANGES]
     }
 }
 
@@ -110,7 +111,8 @@ mod tests {
                         let mut moved = tiles.clone();
                         let tile = moved.remove(from);
                         moved.insert(to, tile);
-                        let after = jumps.apply(Jumps::kind(from as u32, to as u32), before as u16);
+                        let (kind, before) = (Jumps::kind(from as u32, to as u32), before as u16);
+                        let after = before.wrapping_add(jumps.change(kind, before));
                         assert_eq!(u64::from(after), rank(&moved));
                     }
                 }

@@ -18,6 +18,8 @@ pub const MOST_CELLS: usize = 25;
 pub struct Plan {
     pub frame: Frame,
     pub views: [View; 2],
+    /// Whether the second view sees rows as columns.
+    pub is_transposed: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -64,14 +66,15 @@ impl Plan {
             patterns,
         };
         let plain = |(row, col)| row * shape.cols + col;
-        let second = if shape.rows == shape.cols && row == col {
+        let is_transposed = shape.rows == shape.cols && row == col;
+        let second = if is_transposed {
             view(first.clone(), &|(row, col)| plain((col, row)))
         } else if 2 * col + 1 == shape.cols {
             view(first.clone(), &|(row, col)| plain((row, shape.cols - 1 - col)))
         } else {
             view(second, &plain)
         };
-        Self { frame, views: [view(first, &plain), second] }
+        Self { frame, views: [view(first, &plain), second], is_transposed }
     }
 }
 

@@ -1,17 +1,18 @@
 //! Reading one pattern's table.
 
-use super::layout::Layout;
+use super::layout::{Layout, Shift};
 use crate::cpu;
 
-/// One pattern's tiles on a board: their cells, then their order's rank, then their distance.
+/// One pattern's tiles on a board: their cells, then their distance, then their order's rank.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Part(pub u64);
 
 impl Part {
-    const ONE_MOVE: u64 = 1 << 48;
+    const ONE_MOVE: u64 = 1 << 32;
+    const ORDER_SHIFT: u32 = 48;
 
     pub fn new(set: u32, order: u16) -> Self {
-        Self(u64::from(set) | u64::from(order) << 32)
+        Self(u64::from(set) | u64::from(order) << Self::ORDER_SHIFT)
     }
 
     #[inline(always)]
@@ -21,7 +22,7 @@ impl Part {
 
     #[inline(always)]
     fn order(self) -> u16 {
-        (self.0 >> 32) as u16
+        (self.0 >> Self::ORDER_SHIFT) as u16
     }
 
     #[inline(always)]
@@ -44,26 +45,34 @@ impl Part {
 
 #[derive(Clone, Copy)]
 pub struct Table<'a> {
-    pub(super) layout: &'a Layout,
-    /// Its first word.
-    pub(super) start: usize,
+    layout: &'a Layout,
+    first_bit: u32,
+    row_bits: u32,
 }
 
-impl Table<'_> {
-    /// The part after one of its tiles has moved, taken to be a move farther, and its set's rank.
+impl<'a> Table<'a> {
+    /// `start` is its first word.
+    pub(super) fn new(layout: &'a Layout, start: usize) -> Self {
+        Self { layout, first_bit: start as u32 * 64, row_bits: layout.row_words as u32 * 64 }
+    }
+
+    /// The part after one of its tiles has moved, taken to be a move farther. Only a vertical move
+    /// can change the order.
     #[inline(always)]
-    pub fn slide(self, part: Part, from: u32, to: u32) -> (Part, u32) {
-        let (set, kind) = Layout::slide(part.set(), from, to);
-        let order = self.layout.jumps.apply(kind, part.order());
-        let farther = (part.0 | (Part::ONE_MOVE - 1)).wrapping_add(1);
-        (Part(Part::new(set, order).0 | farther), self.layout.rank(set))
+    pub fn slide(self, part: Part, shift: Shift, may_reorder: bool) -> Part {
+        let moved = (part.0 ^ u64::from(shift.both)) + Part::ONE_MOVE;
+        if !may_reorder {
+            return Part(moved);
+        }
+        let change = self.layout.jumps.change(shift.kind(part.set()), part.order());
+        Part(moved.wrapping_add(u64::from(change) << Part::ORDER_SHIFT))
     }
 
     /// Which bit of the words it is.
     #[inline(always)]
-    pub fn entry(self, part: Part, rank: u32, blank: u32) -> u32 {
-        let row = self.start + usize::from(part.order()) * self.layout.row_words;
-        (row * 64 + self.layout.block(rank, blank)) as u32
+    pub fn entry(self, part: Part, blank: u32) -> u32 {
+        let row = self.first_bit + u32::from(part.order()) * self.row_bits;
+        row + self.layout.block(part.set(), blank)
     }
 
     /// Gives a new part its distance. None is stored whole, so this counts the steps down to the
@@ -73,15 +82,15 @@ impl Table<'_> {
             #[inline(always)]
             || {
                 let layout = self.layout;
-                let second_bit =
-                    start.gain(words, self.entry(start, layout.rank(start.set()), blank));
+                let second_bit = start.gain(words, self.entry(start, blank));
                 let low_bits = 2 * second_bit + (layout.parity(start.set()) ^ layout.parity(homes));
-                let (mut part, mut steps) =
-                    (Part(start.0 + u64::from(low_bits) * Part::ONE_MOVE), 0);
+                // The low bits are all that a descent needs; the rest keep it from borrowing.
+                let mut part = Part(start.0 + u64::from(0x8000 + low_bits) * Part::ONE_MOVE);
+                let mut steps = 0;
                 'down: loop {
                     for (from, to) in layout.moves(part.set(), layout.region(part.set(), blank)) {
-                        let (moved, rank) = self.slide(part, from, to);
-                        if moved.gain(words, self.entry(moved, rank, from)) == 1 {
+                        let moved = self.slide(part, Shift::new(from, to), true);
+                        if moved.gain(words, self.entry(moved, from)) == 1 {
                             (part, blank, steps) = (moved.settled(1), from, steps + 1);
                             continue 'down;
                         }

@@ -13,8 +13,45 @@ const NO_PATH: u32 = u32::MAX;
 
 /// State `c` starts a path with the blank in cell `c`.
 pub struct Automaton {
-    next: Vec<[u16; 4]>,
+    /// For each state: its vertical steps, then its horizontal ones.
+    steps: Vec<[[Step; 2]; 2]>,
     _memory: Reservation,
+}
+
+/// A move that is worth trying. From the lowest bits: a tag for its user, how many of its pair
+/// are real (those come first), its slot, and the state that it leads to.
+#[derive(Clone, Copy, Default)]
+pub struct Step(u32);
+
+impl Step {
+    pub const SLOTS: usize = 128;
+
+    /// Up to 63.
+    #[inline(always)]
+    pub fn tagged(self, tag: u32) -> Self {
+        Self(self.0 | tag)
+    }
+
+    #[inline(always)]
+    pub fn tag(self) -> usize {
+        self.0 as usize % 64
+    }
+
+    #[inline(always)]
+    pub fn count(self) -> usize {
+        usize::from(self.0 as u8 >> 6)
+    }
+
+    /// Four times the blank's cell before the move, plus the move.
+    #[inline(always)]
+    pub fn slot(self) -> usize {
+        (self.0 >> 8) as usize % Self::SLOTS
+    }
+
+    #[inline(always)]
+    pub fn state(self) -> u16 {
+        (self.0 >> 16) as u16
+    }
 }
 
 /// A path that is the first with its effect.
@@ -32,33 +69,42 @@ struct Path {
 }
 
 impl Automaton {
-    /// For a move that leaves the board, or needn't be tried.
-    pub const SKIP: u16 = u16::MAX;
-
     /// Looks for repeats among the shortest `most_paths` paths.
     pub fn new(shape: Shape, most_paths: usize, budget: &Budget) -> Result<Self, Stop> {
         let mut memory =
             budget.reserve(most_paths * (size_of::<Path>() + 2 * size_of::<u128>()))?;
         let paths = first_paths(shape, most_paths, budget)?;
         let watched: Vec<usize> = (0..paths.len()).filter(|&at| paths[at].is_watched).collect();
-        assert!(watched.len() < Self::SKIP.into(), "few paths begin a repeat");
+        assert!(watched.len() <= u16::MAX.into(), "few paths begin a repeat");
         let state = |child: u32| {
             let suffixes = std::iter::successors(Some(child as usize), |&at| {
                 paths.get(at).map(|path| path.suffix as usize)
             });
             let mut known = suffixes.take_while(|&at| at < paths.len());
             let longest = known.find(|&at| paths[at].is_watched);
-            longest.map_or(Self::SKIP, |at| watched.partition_point(|&other| other < at) as u16)
+            longest.map(|at| watched.partition_point(|&other| other < at) as u32)
         };
-        let next: Vec<_> = watched.iter().map(|&at| paths[at].children.map(state)).collect();
-        memory.resize(size_of_val(&next[..]))?;
-        Ok(Self { next, _memory: memory })
+        let pair = |path: &Path, ways: [u32; 2]| {
+            let bits = |way: u32| {
+                let slot = 4 * u32::from(path.blank) + way;
+                Some(state(path.children[way as usize])? << 16 | slot << 8)
+            };
+            match ways.map(bits) {
+                [Some(first), Some(second)] => [first | 2 << 6, second],
+                [Some(only), None] | [None, Some(only)] => [only | 1 << 6, 0],
+                [None, None] => [0, 0],
+            }
+        };
+        let pairs = |&at: &usize| [[0, 1], [2, 3]].map(|ways| pair(&paths[at], ways).map(Step));
+        let steps: Vec<_> = watched.iter().map(pairs).collect();
+        memory.resize(size_of_val(&steps[..]))?;
+        Ok(Self { steps, _memory: memory })
     }
 
-    /// The state after each move.
+    /// A state's vertical steps, then its horizontal ones.
     #[inline(always)]
-    pub fn next(&self, state: u32) -> &[u16; 4] {
-        &self.next[state as usize]
+    pub fn steps(&self, state: u16) -> &[[Step; 2]; 2] {
+        &self.steps[usize::from(state)]
     }
 }
 

@@ -3,7 +3,8 @@
 use solverd_api::{Budget, Stop};
 
 use super::Root;
-use super::expand::{BATCH, Child, Expander, Node, for_patterns};
+use super::expand::{BATCH, Child, Expander};
+use super::node::{Node, for_patterns};
 use super::trail::{Trail, choose};
 use crate::pattern::MOST_PATTERNS;
 use crate::{Move, cpu};
@@ -53,22 +54,29 @@ fn search<const P: usize>(
     let (mut children, mut parent_of) = (Vec::new(), Vec::new());
     let (mut scores, mut chosen) = (Vec::new(), Vec::new());
     while !layer.is_empty() {
-        for (parents, first) in layer.chunks(BATCH).zip((0..).step_by(BATCH)) {
-            meter.spend(parents.len())?;
-            expander.expand(parents);
-            for child in expander.children() {
-                children.extend_from_slice(std::slice::from_ref(child));
-                parent_of.push(first + child.step.parent() as u32);
-                // Both views count, and the one with the higher estimate counts twice.
-                scores.push(2 * limit as u32 - child.spare.total() - child.spare.least());
+        let count = layer.len();
+        layer.resize(count.next_multiple_of(BATCH), layer[0]);
+        for (parents, first) in layer.as_chunks().0.iter().zip((0..).step_by(BATCH)) {
+            meter.spend(BATCH)?;
+            expander.expand(parents, BATCH.min(count - first));
+            for lot in expander.children() {
+                children.extend_from_slice(lot);
+                parent_of.extend(lot.iter().map(|child| (first + child.parent()) as u32));
+                scores.extend(lot.iter().map(|child| {
+                    // Both views count, and the one with the higher estimate counts twice.
+                    let [one, other] = child.spare.map(u32::from);
+                    2 * limit as u32 - one - other - one.min(other)
+                }));
             }
         }
         choose(&scores, width, &mut chosen);
         for &at in &chosen {
             let (child, parent) = (&children[at as usize], parent_of[at as usize] as usize);
             meter.tick()?;
-            let node = layer[parent].push_child(child, &mut next);
-            let is_goal = node.is_goal();
+            next.extend_from_slice(&layer[parent..=parent]);
+            let node = next.last_mut().expect("just pushed");
+            child.apply(&layer[parent], node);
+            let is_goal = node.parts[0].iter().all(|part| part.distance() == 0);
             let parts = node.parts[0].iter().zip(MIXERS);
             let key =
                 parts.fold(0, |key, (part, by)| part.0.wrapping_mul(by).rotate_left(23) ^ key);
@@ -76,7 +84,7 @@ fn search<const P: usize>(
                 next.pop();
                 continue;
             }
-            let mark = trail.push(parent, Move::from_bits(child.step.way().into()));
+            let mark = trail.push(parent, Move::from_bits(child.step.slot() as u64));
             if is_goal {
                 return Ok(Some(trail.moves(mark)));
             }

@@ -1,254 +1,157 @@
 //! Expanding many boards at once, so that their table look-ups wait for memory together.
 
+use super::automaton::Step;
+use super::node::{Node, REMEMBERED};
 use crate::cpu;
-use crate::pattern::{Guide, MOST_PATTERNS, Part, Table};
-use crate::puzzle::Puzzle;
-use crate::search::Automaton;
+use crate::pattern::{Guide, Part, Shift, Table};
 
-/// Enough parents that the first child's entries have arrived when the last one's are asked for.
-pub const BATCH: usize = 32;
-
-/// How many of its first moves a node remembers.
-pub const REMEMBERED: u32 = 64;
-
-/// Calls a function with the number of patterns in a root's views as its constant.
-macro_rules! for_patterns {
-    ($root:expr, $function:ident $arguments:tt) => {
-        match $root.guide.pattern_count() {
-            ..=2 => $function::<2> $arguments,
-            3 => $function::<3> $arguments,
-            4 => $function::<4> $arguments,
-            5 => $function::<5> $arguments,
-            _ => $function::<{ $crate::pattern::MOST_PATTERNS }> $arguments,
-        }
-    };
-}
-pub(super) use for_patterns;
-
-/// A puzzle that has been looked up.
-#[derive(Clone, Copy)]
-pub struct Root<'a> {
-    pub guide: &'a Guide,
-    pub puzzle: &'a Puzzle,
-    parts: [[Part; MOST_PATTERNS]; 2],
-}
-
-impl<'a> Root<'a> {
-    pub fn new(guide: &'a Guide, puzzle: &'a Puzzle) -> Self {
-        Self { guide, puzzle, parts: guide.look_up(puzzle) }
-    }
-
-    fn estimates(&self) -> [u16; 2] {
-        self.parts.map(|parts| parts.iter().map(|part| part.distance()).sum())
-    }
-
-    pub fn estimate(&self) -> usize {
-        let [first, second] = self.estimates();
-        first.max(second).into()
-    }
-
-    /// For solutions of at most `limit` moves; `None` if the estimate rules them out.
-    pub(super) fn node<const P: usize>(&self, limit: usize) -> Option<Node<P>> {
-        let [first, second] = self.estimates().map(|estimate| limit.checked_sub(estimate.into()));
-        Some(Node {
-            parts: self.parts.map(|parts| std::array::from_fn(|at| parts[at])),
-            moves: 0,
-            spare: Spare(((first? / 2) | ((second? / 2) << 16)) as u32),
-            depth: 0,
-            state: self.puzzle.blank as u32,
-            blank: self.puzzle.blank as u32,
-        })
-    }
-}
-
-/// For each view, in 16 bits: how many more moves away from the goal the limit allows.
-#[derive(Clone, Copy, Default)]
-pub struct Spare(u32);
-
-impl Spare {
-    #[inline(always)]
-    fn after(self, gains: [u32; 2]) -> Self {
-        Self((self.0 + gains[0] + (gains[1] << 16)).wrapping_sub(0x1_0001))
-    }
-
-    #[inline(always)]
-    fn is_overdrawn(self) -> bool {
-        self.0 & 0x8000_8000 != 0
-    }
-
-    #[inline(always)]
-    pub fn least(self) -> u32 {
-        (self.0 & 0xffff).min(self.0 >> 16)
-    }
-
-    #[inline(always)]
-    pub fn total(self) -> u32 {
-        (self.0 & 0xffff) + (self.0 >> 16)
-    }
-}
-
-/// A board, as `P` parts in each view.
-#[derive(Clone, Copy)]
-pub struct Node<const P: usize> {
-    pub parts: [[Part; P]; 2],
-    /// Two bits each, the latest lowest.
-    pub moves: u128,
-    pub spare: Spare,
-    pub depth: u32,
-    state: u32,
-    blank: u32,
-}
-
-impl<const P: usize> Node<P> {
-    #[inline(always)]
-    pub fn is_goal(&self) -> bool {
-        self.parts[0].iter().fold(0, |any, part| any | part.distance()) == 0
-    }
-
-    /// Appends a child, and gives it.
-    #[inline(always)]
-    pub fn push_child<'a>(&self, child: &Child, nodes: &'a mut Vec<Self>) -> &'a Self {
-        // Changing it in place spares a copy that would wait for these stores.
-        nodes.extend_from_slice(std::slice::from_ref(self));
-        let node = nodes.last_mut().expect("just pushed");
-        for (view, parts) in node.parts.iter_mut().enumerate() {
-            let part = child.parts[view].settled(child.lookups[view]);
-            parts[usize::from(child.patterns[view]).min(P - 1)] = part;
-        }
-        if self.depth < REMEMBERED {
-            node.moves = self.moves << 2 | u128::from(child.step.way());
-        }
-        (node.spare, node.depth) = (child.spare, self.depth + 1);
-        (node.state, node.blank) = (child.step.0 >> 16, child.blanks[0].into());
-        node
-    }
-}
-
-/// A move from a node of a batch: the automaton's next state, the parent's place, and the way.
-#[derive(Clone, Copy, Default)]
-pub struct Step(u32);
-
-impl Step {
-    #[inline(always)]
-    pub fn parent(self) -> usize {
-        self.0 as usize / 4 % BATCH
-    }
-
-    #[inline(always)]
-    pub fn way(self) -> u32 {
-        self.0 % 4
-    }
-}
+/// Enough parents that the first child's entry has arrived when the last one's is asked for. More
+/// would only stray further from the most promising line.
+pub const BATCH: usize = 16;
 
 /// How a board differs from its parent. Half are dropped before they become nodes.
 #[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 pub struct Child {
     /// By view: the part that changed, and which one it is.
     parts: [Part; 2],
     patterns: [u8; 2],
-    /// By view, as the look-up goes on: the set's rank, then the entry, then the gain.
-    lookups: [u32; 2],
-    pub spare: Spare,
+    pub spare: [u16; 2],
+    /// The entry that is being fetched.
+    entry: u32,
+    /// Tagged with the parent's place in its batch.
     pub step: Step,
-    blanks: [u8; 2],
 }
 
-const SLOTS: usize = 4 * BATCH;
+impl Child {
+    #[inline(always)]
+    pub fn parent(&self) -> usize {
+        self.step.tag() % BATCH
+    }
+
+    /// Turns a copy of its parent into its node. Building the node elsewhere would need a second
+    /// copy, which would wait for these stores.
+    #[inline(always)]
+    pub fn apply<const P: usize>(&self, parent: &Node<P>, copy: &mut Node<P>) {
+        for (view, parts) in copy.parts.iter_mut().enumerate() {
+            parts[usize::from(self.patterns[view]) % P] = self.parts[view];
+        }
+        if parent.depth < REMEMBERED {
+            copy.moves = parent.moves << 2 | self.step.slot() as u128 % 4;
+        }
+        (copy.spare, copy.state, copy.depth) = (self.spare, self.step.state(), parent.depth + 1);
+    }
+}
+
+/// A view's tables, and how it sees each move.
+struct Lens<'a, const P: usize> {
+    tables: [Table<'a>; P],
+    /// By [`Step::slot`].
+    shifts: [Shift; Step::SLOTS],
+}
+
+/// A batch's children by vertical moves, or those by horizontal ones.
+struct Brood {
+    children: [Child; 2 * BATCH],
+    count: usize,
+}
 
 pub struct Expander<'a, const P: usize> {
     /// How many children it has made.
     pub nodes: u64,
-
-    tables: [[Table<'a>; P]; 2],
-    /// By the blank's cell and way: the tile's old and new cell in each view. The first view sees
-    /// the board as it is.
-    slides: [[[[u8; 2]; 2]; 4]; 32],
-    words: &'a [u64],
-    automaton: &'a Automaton,
-    steps: [Step; SLOTS],
-    children: [Child; SLOTS],
-    /// The places of the children that are left, in the lowest byte.
-    kept: [u32; SLOTS],
-    left: usize,
+    guide: &'a Guide,
+    lenses: [Lens<'a, P>; 2],
+    broods: [Brood; 2],
 }
 
 impl<'a, const P: usize> Expander<'a, P> {
     pub fn new(guide: &'a Guide) -> Self {
-        let (strides, views) = (guide.plan.frame.shape.strides(), guide.plan.views.each_ref());
-        let slide = |to: usize, stride| {
-            views.map(|view| [to.wrapping_add_signed(stride) % 32, to].map(|cell| view.cells[cell]))
-        };
-        Self {
-            nodes: 0,
-            left: 0,
-            tables: guide.tables(),
-            slides: std::array::from_fn(|to| strides.map(|stride| slide(to, stride))),
-            words: &guide.words,
-            automaton: &guide.automaton,
-            steps: [Step::default(); _],
-            children: [Child::default(); _],
-            kept: [0; _],
-        }
+        let lens = |view: usize| Lens { tables: guide.tables(view), shifts: guide.shifts[view] };
+        let brood = || Brood { children: [Child::default(); _], count: 0 };
+        Self { nodes: 0, guide, lenses: [lens(0), lens(1)], broods: [brood(), brood()] }
     }
 
-    /// Finds the children of up to [`BATCH`] parents that stay within the limit. No branch in here
-    /// depends on a board, and each loop is short enough for many of its turns to overlap.
+    /// Finds the children of the first `count` parents that stay within the limit. No branch in
+    /// here depends on a board. A child gets its second look-up only if it passes the first, and
+    /// where one view is transposed the first is the cheaper, in which the tile moves sideways.
     #[inline(always)]
-    pub fn expand(&mut self, parents: &[Node<P>]) {
-        let (words, mut count, mut left) = (self.words, 0, 0);
+    pub fn expand(&mut self, parents: &[Node<P>; BATCH], count: usize) {
+        self.list(&parents[..count]);
+        let ([vertical, horizontal], [plain, other]) = (&mut self.broods, &self.lenses);
+        let (words, is_transposed) = (&*self.guide.words, self.guide.plan.is_transposed);
+        self.nodes += (vertical.count + horizontal.count) as u64;
+        vertical.ask::<P, 1>(parents, other, !is_transposed, words);
+        horizontal.ask::<P, 0>(parents, plain, false, words);
+        vertical.sift::<1>(words);
+        vertical.ask::<P, 0>(parents, plain, true, words);
+        horizontal.sift::<0>(words);
+        horizontal.ask::<P, 1>(parents, other, is_transposed, words);
+        vertical.sift::<0>(words);
+        horizontal.sift::<1>(words);
+    }
+
+    #[inline(always)]
+    fn list(&mut self, parents: &[Node<P>]) {
+        let mut counts = [0; 2];
         for (node, parent) in parents.iter().zip(0..) {
-            for (&state, way) in self.automaton.next(node.state).iter().zip(0..) {
-                self.steps[count % SLOTS] = Step(u32::from(state) << 16 | parent << 2 | way);
-                count += usize::from(state != Automaton::SKIP);
+            for (axis, steps) in self.guide.automaton.steps(node.state).iter().enumerate() {
+                let slots = &mut self.broods[axis].children[counts[axis].min(2 * BATCH - 2)..];
+                (slots[0].step, slots[1].step) = (steps[0].tagged(parent), steps[1].tagged(parent));
+                counts[axis] += steps[0].count();
             }
         }
-        for (&step, child) in self.steps[..count].iter().zip(&mut self.children) {
-            let node = &parents[step.parent()];
-            let slides = &self.slides[node.blank as usize % 32][step.way() as usize];
-            (child.step, child.spare) = (step, node.spare);
-            for (view, parts) in node.parts.iter().enumerate() {
-                let [from, to] = slides[view].map(u32::from);
-                let holds = |at: usize| at * (parts[at].set().wrapping_shr(from) & 1) as usize;
-                let at = (1..P).map(holds).sum::<usize>().min(P - 1);
-                let (part, rank) = self.tables[view][at].slide(parts[at], from, to);
-                child.blanks[view] = from as u8;
-                (child.parts[view], child.patterns[view], child.lookups[view]) =
-                    (part, at as u8, rank);
-            }
-        }
-        for child in &mut self.children[..count] {
-            for (view, tables) in self.tables.iter().enumerate() {
-                let table = tables[usize::from(child.patterns[view]).min(P - 1)];
-                child.lookups[view] =
-                    table.entry(child.parts[view], child.lookups[view], child.blanks[view].into());
-                cpu::prefetch(words, child.lookups[view] as usize / 64);
-            }
-        }
-        for (child, at) in self.children[..count].iter_mut().zip(0..) {
-            child.lookups = [0, 1].map(|view| child.parts[view].gain(words, child.lookups[view]));
-            child.spare = child.spare.after(child.lookups);
-            self.kept[left % SLOTS] = at;
-            left += usize::from(!child.spare.is_overdrawn());
-        }
-        self.nodes += count as u64;
-        self.left = left;
+        (self.broods[0].count, self.broods[1].count) = counts.into();
     }
 
-    /// If they won't all fit the next batch, puts those that look nearest the goal last. That
-    /// shortens the round which has a solution.
+    /// The children that are left, in two lots.
     #[inline(always)]
-    pub fn put_best_last(&mut self, parents: &[Node<P>]) {
-        if self.left > BATCH {
-            for kept in &mut self.kept[..self.left] {
-                let child = &self.children[*kept as usize % SLOTS];
-                *kept |= (2 * child.spare.total() + parents[child.step.parent()].depth) << 8;
-            }
-            self.kept[..self.left].sort_unstable();
+    pub fn children(&self) -> [&[Child]; 2] {
+        let [vertical, horizontal] = &self.broods;
+        [&vertical.children[..vertical.count], &horizontal.children[..horizontal.count]]
+    }
+}
+
+impl Brood {
+    /// Moves each child's tile in one view, and starts to fetch its entry.
+    #[inline(always)]
+    fn ask<const P: usize, const VIEW: usize>(
+        &mut self,
+        parents: &[Node<P>; BATCH],
+        lens: &Lens<'_, P>,
+        may_reorder: bool,
+        words: &[u64],
+    ) {
+        for child in &mut self.children[..self.count] {
+            let (node, shift) = (&parents[child.parent()], lens.shifts[child.step.slot()]);
+            let parts = &node.parts[VIEW];
+            let holds = |at: usize| at * (parts[at].set().wrapping_shr(shift.from) & 1) as usize;
+            let pattern = (1..P).map(holds).sum::<usize>().min(P - 1);
+            let part = lens.tables[pattern].slide(parts[pattern], shift, may_reorder);
+            (child.parts[VIEW], child.patterns[VIEW]) = (part, pattern as u8);
+            child.spare[VIEW] = node.spare[VIEW];
+            child.entry = shift.from;
+        }
+        for child in &mut self.children[..self.count] {
+            let table = lens.tables[usize::from(child.patterns[VIEW]) % P];
+            child.entry = table.entry(child.parts[VIEW], child.entry);
+            cpu::prefetch(words, child.entry as usize / 64);
         }
     }
 
+    /// Reads the entries, and drops the children that they put past the limit.
     #[inline(always)]
-    pub fn children(&self) -> impl Iterator<Item = &Child> {
-        self.kept[..self.left].iter().map(|&at| &self.children[at as usize % SLOTS])
+    fn sift<const VIEW: usize>(&mut self, words: &[u64]) {
+        let mut count = 0;
+        for at in 0..self.count.min(2 * BATCH) {
+            let child = self.children[at];
+            let gain = child.parts[VIEW].gain(words, child.entry);
+            let spare = child.spare[VIEW] + gain as u16;
+            self.children.copy_within(at..=at, count % (2 * BATCH));
+            let kept = &mut self.children[count % (2 * BATCH)];
+            kept.parts[VIEW] = child.parts[VIEW].settled(gain);
+            kept.spare[VIEW] = spare.wrapping_sub(1);
+            count += usize::from(spare > 0);
+        }
+        self.count = count;
     }
 }

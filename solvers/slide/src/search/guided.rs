@@ -1,19 +1,19 @@
-//! A round of IDA* on pattern databases: depth first, but a batch of boards at a time.
+//! A round of IDA* on pattern databases, a batch of boards at a time.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use solverd_api::{Budget, Stop};
 
-use super::expand::{BATCH, Expander, Node, REMEMBERED, for_patterns};
+use super::expand::{BATCH, Expander};
+use super::frontier::Frontier;
+use super::node::{Node, REMEMBERED, for_patterns};
 use super::{Root, Round};
 use crate::{Move, cpu};
 
-/// Subtrees differ widely in size, so each thread gets many.
-const SUBTREES_PER_THREAD: usize = 2048;
-const PARENTS_PER_CHECK: u32 = 512;
+const BATCHES_PER_CHECK: u32 = 64;
 
-/// Looks for a solution of at most `limit` moves, on up to `threads` threads.
+/// Looks for a solution of `limit` moves, on up to `threads` threads. There must be no shorter one.
 pub fn round(
     root: &Root<'_>,
     limit: usize,
@@ -32,25 +32,17 @@ fn search<const P: usize>(
     threads: usize,
     budget: &Budget,
 ) -> Result<Round, Stop> {
-    let found = OnceLock::new();
-    let walker = || Walker { expander: Expander::new(root.guide), found: &found };
-    let (mut subtrees, mut splitter) = (Vec::from_iter(root.node::<P>(limit)), walker());
-    while threads > 1 && (1..threads * SUBTREES_PER_THREAD).contains(&subtrees.len()) {
-        for parents in std::mem::take(&mut subtrees).chunks(BATCH) {
-            budget.check()?;
-            splitter.expand(parents, &mut subtrees);
-        }
-    }
-    let taken = AtomicUsize::new(0);
-    let counts = cpu::on_threads(threads, || {
-        let subtrees = std::iter::from_fn(|| subtrees.get(taken.fetch_add(1, Relaxed)).copied());
-        cpu::accelerated(
-            #[inline(always)]
-            || walker().walk(subtrees, budget),
-        )
-    });
-    let nodes = splitter.expander.nodes + counts.into_iter().sum::<Result<u64, Stop>>()?;
-    let moves = found.get().map(|goal| moves_to(goal, root, budget)).transpose()?;
+    let _memory = budget.reserve(threads * Frontier::<P>::most_bytes(limit))?;
+    let team = Team {
+        root,
+        limit,
+        budget,
+        work: Mutex::new(Work { offered: Vec::from_iter(root.node::<P>(limit)), busy: 0 }),
+        is_hungry: AtomicBool::new(false),
+        goal: OnceLock::new(),
+    };
+    let nodes = cpu::on_threads(threads, || team.join()).into_iter().sum::<Result<u64, Stop>>()?;
+    let moves = team.goal.get().map(|goal| moves_to(goal, root, budget)).transpose()?;
     Ok(Round { moves, nodes })
 }
 
@@ -60,60 +52,96 @@ fn moves_to<const P: usize>(
     root: &Root<'_>,
     budget: &Budget,
 ) -> Result<Vec<Move>, Stop> {
-    let known = (0..goal.depth.min(REMEMBERED)).rev();
-    let mut moves: Vec<Move> =
-        known.map(|at| Move::from_bits((goal.moves >> (2 * at)) as u64)).collect();
+    let mut moves = goal.first_moves();
     if goal.depth > REMEMBERED {
         let mut later = root.puzzle.clone();
         moves.iter().for_each(|&step| later.slide(step));
         let rest =
-            round(&Root::new(root.guide, &later), (goal.depth - REMEMBERED) as usize, 1, budget)?;
+            round(&Root::new(root.guide, &later), (goal.depth - REMEMBERED).into(), 1, budget)?;
         moves.extend(rest.moves.expect("the goal was reached from here"));
     }
     Ok(moves)
 }
 
-struct Walker<'a, const P: usize> {
-    expander: Expander<'a, P>,
-    found: &'a OnceLock<Node<P>>,
+/// The threads of a round. One that runs out of nodes gets half of another's.
+struct Team<'a, const P: usize> {
+    root: &'a Root<'a>,
+    limit: usize,
+    budget: &'a Budget,
+    work: Mutex<Work<P>>,
+    is_hungry: AtomicBool,
+    goal: OnceLock<Node<P>>,
 }
 
-impl<const P: usize> Walker<'_, P> {
-    /// Gives the number of nodes.
-    #[inline(always)]
-    fn walk(
-        mut self,
-        mut subtrees: impl Iterator<Item = Node<P>>,
-        budget: &Budget,
-    ) -> Result<u64, Stop> {
-        let (mut stack, mut parents) = (Vec::with_capacity(4 * BATCH), Vec::with_capacity(BATCH));
+struct Work<const P: usize> {
+    offered: Vec<Node<P>>,
+    /// How many threads hold nodes.
+    busy: usize,
+}
 
-        let mut meter = budget.meter(PARENTS_PER_CHECK);
-        while self.found.get().is_none() {
-            stack.extend(subtrees.by_ref().take(BATCH.saturating_sub(stack.len())));
-            if stack.is_empty() {
-                break;
-            }
-            let rest = stack.len().saturating_sub(BATCH);
-            parents.clear();
-            parents.extend_from_slice(&stack[rest..]);
-            stack.truncate(rest);
-            meter.spend(parents.len())?;
-            self.expand(&parents, &mut stack);
+impl<const P: usize> Team<'_, P> {
+    /// Works until the round is over, and gives the number of nodes.
+    fn join(&self) -> Result<u64, Stop> {
+        let mut expander = Expander::new(self.root.guide);
+        while let Some(share) = self.wait_for_share()? {
+            let outcome = cpu::accelerated(
+                #[inline(always)]
+                || self.walk(&share, &mut expander),
+            );
+            self.work().busy -= 1;
+            outcome?;
         }
-        Ok(self.expander.nodes)
+        Ok(expander.nodes)
     }
 
-    /// Appends the children that stay within the limit.
+    fn work(&self) -> MutexGuard<'_, Work<P>> {
+        self.work.lock().expect("no holder panics")
+    }
+
+    /// A busy thread answers within a batch or two, which is too soon to go to sleep.
+    fn wait_for_share(&self) -> Result<Option<Vec<Node<P>>>, Stop> {
+        while self.goal.get().is_none() {
+            let mut work = self.work();
+            if !work.offered.is_empty() {
+                work.busy += 1;
+                return Ok(Some(std::mem::take(&mut work.offered)));
+            }
+            if work.busy == 0 {
+                break;
+            }
+            self.is_hungry.store(true, Relaxed);
+            drop(work);
+            self.budget.check()?;
+            std::thread::yield_now();
+        }
+        Ok(None)
+    }
+
+    /// Searches below some nodes, until any thread has found the goal.
     #[inline(always)]
-    fn expand(&mut self, parents: &[Node<P>], out: &mut Vec<Node<P>>) {
-        self.expander.expand(parents);
-        self.expander.put_best_last(parents);
-        for child in self.expander.children() {
-            let node = parents[child.step.parent()].push_child(child, out);
-            if node.is_goal() {
-                _ = self.found.set(*node);
+    fn walk(&self, share: &[Node<P>], expander: &mut Expander<'_, P>) -> Result<(), Stop> {
+        let (mut frontier, mut batch) = (Frontier::new(self.limit, share), [share[0]; BATCH]);
+        let mut meter = self.budget.meter(BATCHES_PER_CHECK);
+        while frontier.len() > 0 && self.goal.get().is_none() {
+            meter.tick()?;
+            if self.is_hungry.load(Relaxed) && frontier.len() > 2 * BATCH {
+                let mut work = self.work();
+                frontier.give_half(&mut work.offered);
+                self.is_hungry.store(false, Relaxed);
+            }
+            let count = frontier.take(&mut batch);
+            expander.expand(&batch, count);
+            for children in expander.children() {
+                for child in children {
+                    let parent = &batch[child.parent()];
+                    let node = frontier.push_child(parent, child);
+                    // Only the goal is still within the limit after so many moves.
+                    if usize::from(parent.depth) + 1 == self.limit {
+                        _ = self.goal.set(*node);
+                    }
+                }
             }
         }
+        Ok(())
     }
 }

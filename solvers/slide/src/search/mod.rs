@@ -4,13 +4,15 @@ mod automaton;
 pub mod beam;
 pub mod descent;
 mod expand;
+mod frontier;
 pub mod guided;
+mod node;
 pub mod peel;
 pub mod plain;
 mod trail;
 
-pub use automaton::Automaton;
-pub use expand::Root;
+pub use automaton::{Automaton, Step};
+pub use node::Root;
 
 use crate::Move;
 
