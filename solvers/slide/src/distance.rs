@@ -37,7 +37,7 @@ impl Slide {
         shelf.iter().for_each(|shelf| shelf.anticipate());
         let mut proof = Proof::new(&puzzle, shelf.as_deref());
         while proof.bound < below {
-            match proof.advance(mode.most_nodes(), budget) {
+            match proof.advance(mode.most_nodes(&puzzle), budget) {
                 Ok(Outcome::Found(moves)) => return Distance::Exactly(moves.len()),
                 Ok(Outcome::Advanced) => {}
                 Ok(Outcome::TooHard) | Err(_) => break,

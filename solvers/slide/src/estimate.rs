@@ -33,6 +33,11 @@ impl Tiles<'_> {
         self.each().map(|(cell, home)| self.shape.distance(cell, home)).sum()
     }
 
+    /// Whether the tiles that are out of place are mostly near home, as after a short scramble.
+    pub fn is_lightly_scrambled(self) -> bool {
+        self.manhattan() <= 3 * self.misplaced()
+    }
+
     /// Tiles can't pass each other within a line. So of those in their home line, all but an
     /// ascending run must step out and back: two moves that the Manhattan distance doesn't count.
     /// Those moves are vertical for a row and horizontal for a column, so the two kinds add up.
@@ -41,13 +46,36 @@ impl Tiles<'_> {
         self.manhattan() + lines.map(|line| self.detours(line)).sum::<usize>()
     }
 
-    /// The moves that one line's conflicts add.
-    pub fn detours(self, line: Line) -> usize {
+    /// Whether a tile that belongs in a line would be out of order with another, were it `at`
+    /// that place along the line. If not, the line's detours are the same with or without it.
+    pub fn would_conflict(self, line: Line, at: usize, home: u16) -> bool {
+        let ((first, stride, length), cols) = (self.cells(line), self.shape.cols as u16);
+        // In either kind of line, the tiles that belong there are in order if their homes are.
+        let is_crossed = |along: usize| {
+            let (cell, other) = (first + along * stride, self.homes[first + along * stride]);
+            (other < home) != (along < at)
+                && cell != self.blank
+                && other != home
+                && match line {
+                    Line::Row(row) => usize::from(other / cols) == row,
+                    Line::Col(col) => usize::from(other % cols) == col,
+                }
+        };
+        (0..length).any(is_crossed)
+    }
+
+    /// A line's first cell, the step to its next, and its length.
+    fn cells(self, line: Line) -> (usize, usize, usize) {
         let Shape { rows, cols } = self.shape;
-        let (first, stride, length) = match line {
+        match line {
             Line::Row(row) => (row * cols, 1, cols),
             Line::Col(col) => (col, cols, rows),
-        };
+        }
+    }
+
+    /// The moves that one line's conflicts add.
+    pub fn detours(self, line: Line) -> usize {
+        let (first, stride, length) = self.cells(line);
         // The least last tile of an ascending run of each length.
         let (mut ends, mut longest, mut at_home) = ([0_u8; Shape::LONGEST_SIDE], 0, 0);
         for cell in (first..).step_by(stride).take(length).filter(|&cell| cell != self.blank) {

@@ -29,9 +29,11 @@ mod picture;
 mod proof;
 mod puzzle;
 mod quick;
+mod retrace;
 mod scramble;
 mod search;
 mod solve;
+mod staged;
 pub mod textbook;
 
 pub use board::Board;

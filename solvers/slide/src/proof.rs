@@ -38,8 +38,7 @@ pub enum Outcome {
 impl<'a> Proof<'a> {
     pub fn new(puzzle: &'a Puzzle, shelf: Option<&'a Shelf>) -> Self {
         let root = shelf.and_then(Shelf::ready).map(|guide| Root::new(guide, puzzle));
-        let bound =
-            plain::tiles(puzzle).linear_conflict().max(root.map_or(0, |root| root.estimate()));
+        let bound = puzzle.tiles().linear_conflict().max(root.map_or(0, |root| root.estimate()));
         Self { puzzle, shelf, root, bound, nodes: 0, last_round: 0 }
     }
 

@@ -1,5 +1,6 @@
 //! A board and its goal as one permutation, turned so that like puzzles share their tables.
 
+use crate::estimate::Tiles;
 use crate::{Board, Move, Shape};
 
 /// What a set of tables serves: a shape, and the blank's cell in the goal.
@@ -9,8 +10,8 @@ pub struct Frame {
     pub home: usize,
 }
 
-/// No wider than tall, with the blank's home in the top left quarter; in a square, also on or
-/// above the diagonal.
+/// [`Puzzle::new`] makes it no wider than tall, with the blank's home in the top left quarter; in
+/// a square, also on or above the diagonal.
 #[derive(Clone, Debug)]
 pub struct Puzzle {
     pub shape: Shape,
@@ -25,6 +26,15 @@ impl Puzzle {
     pub fn new(board: &Board, goal: &Board) -> Self {
         let (shape, homes, blank) = (board.shape(), board.homes(goal), board.blank());
         Self { shape, homes, blank, outward: Move::ALL }.turned()
+    }
+
+    /// Already at its goal, and not turned.
+    pub fn solved(shape: Shape, blank: usize) -> Self {
+        Self { shape, homes: (0..shape.cells() as u16).collect(), blank, outward: Move::ALL }
+    }
+
+    pub fn tiles(&self) -> Tiles<'_> {
+        Tiles { shape: self.shape, homes: &self.homes, blank: self.blank }
     }
 
     pub fn frame(&self) -> Frame {
@@ -43,9 +53,12 @@ impl Puzzle {
         self.blank = to;
     }
 
-    /// Appends moves to a solution of the user's board. A move that undoes the last cancels it.
-    pub fn extend(&self, solution: &mut Vec<Move>, moves: impl IntoIterator<Item = Move>) {
-        for step in moves.into_iter().map(|step| self.outward[step as usize]) {
+    /// Makes legal moves, and appends them to a solution of the user's board. A move that undoes
+    /// the last cancels it.
+    pub fn play(&mut self, moves: impl IntoIterator<Item = Move>, solution: &mut Vec<Move>) {
+        for step in moves {
+            self.slide(step);
+            let step = self.outward[step as usize];
             if solution.pop_if(|last| *last == step.opposite()).is_none() {
                 solution.push(step);
             }

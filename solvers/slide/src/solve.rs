@@ -2,14 +2,15 @@
 
 use solverd_api::{Answer, Budget, Stop};
 
-use crate::library::Library;
+use crate::library::{Library, unless_short_of_memory};
 use crate::proof::{Outcome, Proof};
 use crate::puzzle::Puzzle;
-
-use crate::{Board, Eight, Move, Shape, Slide, quick};
+use crate::{Board, Eight, Move, Shape, Slide, quick, retrace, staged};
 
 /// The nodes that [`Mode::Fast`] spends on its bound.
 const FAST_NODES: u64 = 300_000;
+/// With a higher estimate only a lightly scrambled board gets any: they would add a move or two.
+const FAST_ESTIMATE: usize = 200;
 /// A round of so many nodes is long enough that a waiter may leave, and want an answer.
 const HARD_NODES: u64 = 1_000_000;
 /// Before a hard round, a beam gets a board of width for so many of its nodes, up to 16 cells and
@@ -37,8 +38,13 @@ impl Mode {
         if shape.cells() <= 16 { Self::Optimal } else { Self::Fast }
     }
 
-    pub(crate) fn most_nodes(self) -> u64 {
-        if self == Self::Fast { FAST_NODES } else { u64::MAX }
+    pub(crate) fn most_nodes(self, puzzle: &Puzzle) -> u64 {
+        let tiles = puzzle.tiles();
+        match self {
+            Self::Optimal => u64::MAX,
+            Self::Fast if tiles.manhattan() > FAST_ESTIMATE && !tiles.is_lightly_scrambled() => 0,
+            Self::Fast => FAST_NODES,
+        }
     }
 }
 
@@ -99,7 +105,8 @@ impl Slide {
         let shelf = self.library.shelf(puzzle.frame());
         shelf.iter().for_each(|shelf| shelf.anticipate());
         let (library, proof) = (&self.library, Proof::new(&puzzle, shelf.as_deref()));
-        let mut search = Search { library, puzzle: &puzzle, proof, budget, best: None, width: 0 };
+        let mut search =
+            Search { library, puzzle: &puzzle, goal, proof, budget, best: None, width: 0 };
         match search.run(mode) {
             Ok(()) => Ok(search.solution().expect("a search ends with a solution")),
             Err(stop) if budget.trial_failed() => Err(stop),
@@ -117,6 +124,7 @@ impl Slide {
 struct Search<'a> {
     library: &'a Library,
     puzzle: &'a Puzzle,
+    goal: &'a Board,
     proof: Proof<'a>,
     budget: &'a Budget,
     best: Option<Vec<Move>>,
@@ -127,7 +135,7 @@ struct Search<'a> {
 impl Search<'_> {
     fn run(&mut self, mode: Mode) -> Result<(), Stop> {
         if mode == Mode::Fast || self.is_large() {
-            self.prove(FAST_NODES)?;
+            self.prove(Mode::Fast.most_nodes(self.puzzle))?;
             self.shorten(1)?;
         }
         if mode == Mode::Fast {
@@ -179,9 +187,7 @@ impl Search<'_> {
         self.budget.require_worker()?;
         self.beam(NARROW_BEAM, self.budget)?;
         if !self.proof.has_tables() {
-            let staged = quick::staged(self.library, self.puzzle, effort, self.budget)?;
-            staged.into_iter().for_each(|moves| self.offer(moves));
-            return Ok(());
+            return unless_short_of_memory(self.descend(effort)).map(drop);
         }
         // Better tables shorten a large board's solution more than any width does.
         if self.proof.equip(if self.is_large() { u64::MAX } else { 0 }, self.budget)? {
@@ -192,6 +198,16 @@ impl Search<'_> {
         } else {
             self.beam(FAST_BEAMS[usize::from(self.is_large())], self.budget)
         }
+    }
+
+    fn descend(&mut self, effort: usize) -> Result<(), Stop> {
+        if let Some(moves) = staged::solve(self.library, self.puzzle, effort, self.budget)? {
+            self.offer(moves);
+        }
+        if let Some(best) = self.best.clone().filter(|_| !self.is_proven()) {
+            self.offer(retrace::tightened(best, self.goal, effort, self.budget)?);
+        }
+        Ok(())
     }
 
     fn beam(&mut self, width: usize, budget: &Budget) -> Result<(), Stop> {

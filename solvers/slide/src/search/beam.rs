@@ -5,7 +5,7 @@ use solverd_api::{Budget, Stop};
 use super::Root;
 use super::expand::{BATCH, Child, Expander};
 use super::node::{Node, for_patterns};
-use super::trail::{Trail, choose};
+use super::trail::{Seen, Trail, choose};
 use crate::pattern::MOST_PATTERNS;
 use crate::{Move, cpu};
 
@@ -47,8 +47,8 @@ fn search<const P: usize>(
     limit: usize,
     budget: &Budget,
 ) -> Result<Option<Vec<Move>>, Stop> {
-    let board_bytes = 4 * size_of::<Node<P>>() + 8 * size_of::<Child>();
-    let mut trail = Trail::new(width, limit, board_bytes, budget)?;
+    let board_bytes = 4 * size_of::<Node<P>>() + 8 * size_of::<Child>() + Seen::BYTES;
+    let (mut trail, mut seen) = (Trail::new(width, limit, board_bytes, budget)?, Seen::new(width));
     let (mut expander, mut meter) = (Expander::<P>::new(root.guide), budget.meter(1024));
     let (mut layer, mut next) = (Vec::from_iter(root.node::<P>(limit)), Vec::new());
     let (mut children, mut parent_of) = (Vec::new(), Vec::new());
@@ -64,8 +64,8 @@ fn search<const P: usize>(
                 parent_of.extend(lot.iter().map(|child| (first + child.parent()) as u32));
                 scores.extend(lot.iter().map(|child| {
                     // Both views count, and the one with the higher estimate counts twice.
-                    let [one, other] = child.spare.map(u32::from);
-                    2 * limit as u32 - one - other - one.min(other)
+                    let [one, other] = child.spare.map(i32::from);
+                    -(one + other + one.min(other))
                 }));
             }
         }
@@ -80,7 +80,7 @@ fn search<const P: usize>(
             let parts = node.parts[0].iter().zip(MIXERS);
             let key =
                 parts.fold(0, |key, (part, by)| part.0.wrapping_mul(by).rotate_left(23) ^ key);
-            if !trail.is_new(key) {
+            if !seen.is_new(key) {
                 next.pop();
                 continue;
             }

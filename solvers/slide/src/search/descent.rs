@@ -1,105 +1,165 @@
 //! Beam search without tables, which brings all of a large board's tiles near home together.
 //!
 //! Fetching one tile wastes two moves in three or more, on tiles that it doesn't care about.
-//! Here every move is chosen to help whichever tile it shifts.
+//! Here every move is chosen to lower the [`Strain`] of whichever tile it shifts.
 
 use solverd_api::{Budget, Stop};
 
-use super::trail::{Trail, choose};
-use crate::Move;
+use super::lure::Lure;
+use super::strain::{Strain, Tile};
+use super::tour::{Recent, Tour};
+use super::trail::{Seen, choose};
 use crate::puzzle::Puzzle;
+use crate::{Move, Shape, cpu};
 
-/// The beam gives up after so many layers without a gain, for each row of the board.
-const PATIENCE: usize = 8;
-
-#[derive(Clone, Copy)]
-struct Head {
-    cost: u32,
-    key: u64,
-    blank: usize,
-    last: Option<Move>,
+/// The end of one of the beam's paths.
+#[derive(Clone, Copy, Default)]
+pub struct Head {
+    path: Recent,
+    pub strain: i64,
+    /// A sum over the moves that depends only on the board reached.
+    key: u32,
+    pub blank: u16,
 }
 
-/// The moves to the best board that a beam finds before it stalls, in at most `limit` moves.
-pub fn approach(
+pub struct Descent {
+    /// To the least strained board that it met.
+    pub moves: Vec<Move>,
+    pub is_solution: bool,
+    /// About how many boards' worth of time it took.
+    pub work: usize,
+}
+
+/// A beam has stalled after so many layers without a gain.
+fn patience(shape: Shape) -> usize {
+    2 * shape.rows + 16
+}
+
+/// About how many layers a descent takes.
+pub fn layers(puzzle: &Puzzle) -> usize {
+    2 * puzzle.tiles().manhattan() + patience(puzzle.shape)
+}
+
+/// Runs a beam until it stalls, for at most `limit` moves. Each cell's tile has a weight.
+pub fn descend(
     puzzle: &Puzzle,
+    weights: &[u16],
     width: usize,
     limit: usize,
     budget: &Budget,
-) -> Result<Vec<Move>, Stop> {
-    let (shape, cells) = (puzzle.shape, puzzle.homes.len());
-    let places: Vec<_> = (0..cells).map(|cell| shape.place(cell)).collect();
-    // Squared, so that no tile is left far behind.
-    let cost_of = |home: u16, cell: usize| {
-        let (from, to) = (places[cell], places[usize::from(home)]);
-        (from.0.abs_diff(to.0).pow(2) + from.1.abs_diff(to.1).pow(2)) as u32
-    };
-    let mut trail = Trail::new(width, limit, 8 * cells + 16 * size_of::<Head>(), budget)?;
-    let mut meter = budget.meter(1 << 17);
-    let tiles = puzzle.homes.iter().enumerate().filter(|&(cell, _)| cell != puzzle.blank);
-    let cost = tiles.map(|(cell, &home)| cost_of(home, cell)).sum();
-    let mut heads = vec![Head { cost, key: 0, blank: puzzle.blank, last: None }];
-    let (mut boards, mut next_boards) = (puzzle.homes.clone(), Vec::new());
-    let (mut children, mut scores) = (Vec::<(usize, Move, usize, Head)>::new(), Vec::new());
-    let (mut crowd, mut chosen) = (Vec::new(), Vec::new());
-    let (mut best_cost, mut best_mark, mut best_depth) = (cost, 0, 0);
+) -> Result<Descent, Stop> {
+    budget.check()?;
+    let board_bytes = 8 * size_of::<Head>() + Seen::BYTES;
+    let _memory = budget.reserve(width * board_bytes + 32 * weights.len() + 2 * limit)?;
+    let (mut beam, mut meter) = (Beam::new(puzzle, weights, width), budget.meter(1024));
+    let (mut best, mut best_depth, mut work) = (beam.heads[0], 0, weights.len() / 8);
+    let patience = patience(puzzle.shape);
+    cpu::accelerated(
+        #[inline(always)]
+        || {
+            while best.strain > 0 && beam.depth < limit.min(best_depth + patience) {
+                meter.spend(beam.heads.len())?;
+                work += beam.heads.len();
+                beam.expand();
+                let Some(least) = beam.narrow(best.strain) else { break };
+                if least.strain < best.strain {
+                    (best, best_depth) = (least, beam.depth);
+                }
+            }
+            Ok(())
+        },
+    )?;
+    let (mut moves, recent) = (beam.trunk, best_depth.min(Recent::MOVES));
+    moves.truncate(best_depth - recent);
+    moves.extend((0..recent).rev().map(|moves| best.path.back(moves)));
+    Ok(Descent { moves, is_solution: best.strain == 0, work })
+}
 
-    for depth in 1..=limit {
-        if best_cost == 0 || depth > best_depth + PATIENCE * shape.rows {
-            break;
+struct Beam {
+    width: usize,
+    depth: usize,
+    /// The first moves, on which all paths agree.
+    trunk: Vec<Move>,
+    heads: Vec<Head>,
+    children: Vec<Head>,
+    scores: Vec<i32>,
+    chosen: Vec<u32>,
+    /// For each cell, a bit for each move that stays on the board.
+    ways: Vec<u8>,
+    strain: Strain,
+    lure: Lure,
+    tour: Tour,
+    seen: Seen,
+}
+
+impl Beam {
+    fn new(puzzle: &Puzzle, weights: &[u16], width: usize) -> Self {
+        let (shape, strain) = (puzzle.shape, Strain::new(puzzle.shape));
+        let tour = Tour::new(puzzle, strain.tiles(puzzle, weights));
+        let ways = |cell| shape.neighbours(cell).map(|(step, _)| 1 << step as u8).sum();
+        Self {
+            width,
+            depth: 0,
+            trunk: Vec::new(),
+            heads: vec![Head { strain: strain.total(&tour.tiles), ..Head::default() }],
+            children: Vec::new(),
+            scores: Vec::new(),
+            chosen: Vec::new(),
+            ways: (0..shape.cells()).map(ways).collect(),
+            lure: Lure::new(shape, width),
+            strain,
+            tour,
+            seen: Seen::new(width),
         }
-        for (parent, (head, homes)) in heads.drain(..).zip(boards.chunks(cells)).enumerate() {
-            let onward = |&(step, _): &(Move, usize)| Some(step.opposite()) != head.last;
-            for (step, from) in shape.neighbours(head.blank).filter(onward) {
-                let (home, to) = (homes[from], head.blank);
-                let cost = head.cost + cost_of(home, to) - cost_of(home, from);
-                let key = head.key ^ mark(home, from) ^ mark(home, to);
-                if trail.is_new(key) {
-                    children.push((
-                        parent,
-                        step,
-                        to,
-                        Head { cost, key, blank: from, last: Some(step) },
-                    ));
-                    scores.push(cost);
+    }
+
+    #[inline(always)]
+    fn expand(&mut self) {
+        self.children.clear();
+        for head in &self.heads {
+            self.tour.visit(head.path);
+            let Tour { tiles, blank, strides, .. } = &self.tour;
+            let undo = u8::from(self.depth > 0) << head.path.back(0).opposite() as u8;
+            let ways = self.ways[*blank] & !undo;
+            for step in Move::ALL {
+                if ways >> step as u8 & 1 == 0 {
+                    continue;
+                }
+                let stride = strides[step as usize];
+                let cell = blank.wrapping_add_signed(stride);
+                let key = head.key.wrapping_add(salt(tiles[cell]).wrapping_mul(stride as u32));
+                if self.seen.is_new(key.into()) {
+                    let change = self.strain.change(tiles, *blank, cell, step);
+                    let (path, strain) = (head.path.then(step), head.strain + i64::from(change));
+                    self.children.push(Head { path, strain, key, blank: cell as u16 });
                 }
             }
         }
-        // A beam whose blanks all crowd one spot stalls there, so each pays for the better ones with it.
-        crowd.clear();
-        crowd.extend(children.iter().zip(0_u32..).map(|((.., head), at)| {
-            u128::from(head.blank as u32) << 64 | u128::from(head.cost) << 32 | u128::from(at)
-        }));
-        crowd.sort_unstable();
-        for together in crowd.chunk_by(|a, b| a >> 64 == b >> 64) {
-            for (&child, better) in together.iter().zip(0..) {
-                scores[child as u32 as usize] += better * shape.rows as u32;
-            }
-        }
-        choose(&scores, width, &mut chosen);
-        for &(parent, step, to, head) in chosen.iter().map(|&at| &children[at as usize]) {
-            meter.spend(cells + 256)?;
-            let start = next_boards.len();
-            next_boards.extend_from_slice(&boards[parent * cells..][..cells]);
-            next_boards[start + to] = boards[parent * cells + head.blank];
-            heads.push(head);
-            let mark = trail.push(parent, step);
-            if head.cost < best_cost {
-                (best_cost, best_mark, best_depth) = (head.cost, mark, depth);
-            }
-        }
-        trail.end_layer();
-        std::mem::swap(&mut boards, &mut next_boards);
-        next_boards.clear();
-        children.clear();
-        scores.clear();
     }
-    Ok(trail.moves(best_mark))
+
+    /// Makes the best children the next layer, and gives the least strained of them.
+    #[inline(always)]
+    fn narrow(&mut self, least_so_far: i64) -> Option<Head> {
+        self.lure.score(&self.children, least_so_far, &mut self.scores);
+        choose(&self.scores, self.width, &mut self.chosen);
+        let chosen = self.chosen.iter().map(|&at| &self.children[at as usize]);
+        let least = *chosen.clone().min_by_key(|child| child.strain)?;
+        // The oldest move is about to be forgotten, so the best path settles it for all.
+        self.heads.clear();
+        self.heads.extend(chosen.filter(|child| child.path.oldest() == least.path.oldest()));
+        self.depth += 1;
+        if self.depth >= Recent::MOVES {
+            self.trunk.push(least.path.oldest());
+        }
+        self.lure.dwell(&self.heads, least_so_far);
+        self.tour.advance(self.heads[0].path);
+        Some(least)
+    }
 }
 
-/// A tile in a cell, as bits that look random.
-fn mark(home: u16, cell: usize) -> u64 {
-    let mixed =
-        (u64::from(home) << 16 | cell as u64).wrapping_add(1).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    (mixed ^ mixed >> 31).wrapping_mul(0x94d0_49bb_1331_11eb)
+/// Bits that look random.
+#[inline(always)]
+fn salt(tile: Tile) -> u32 {
+    let mixed = (u32::from(u16::from_le_bytes(tile.home)) + 1).wrapping_mul(0x9e37_79b9);
+    (mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b)
 }

@@ -6,9 +6,12 @@ pub mod descent;
 mod expand;
 mod frontier;
 pub mod guided;
+mod lure;
 mod node;
 pub mod peel;
 pub mod plain;
+pub mod strain;
+mod tour;
 mod trail;
 
 pub use automaton::{Automaton, Step};

@@ -74,9 +74,8 @@ impl<'a> Mover<'a> {
 
     fn slide(&mut self, step: Move) {
         let to = self.puzzle.blank;
-        self.puzzle.slide(step);
+        self.puzzle.play([step], self.solution);
         self.cell_of[usize::from(self.puzzle.homes[to])] = to;
-        self.puzzle.extend(self.solution, [step]);
     }
 
     /// Moves a tile towards `target`, a cell at a time, until it has `arrived`.

@@ -4,7 +4,7 @@ use solverd_api::{Budget, Stop};
 
 use super::Round;
 use crate::Move;
-use crate::estimate::{Line, Tiles};
+use crate::estimate::Line;
 use crate::puzzle::Puzzle;
 
 /// Looks for a solution of at most `limit` moves. `None` if `most_nodes` don't settle it.
@@ -17,7 +17,7 @@ pub fn round(
     let (mut puzzle, mut meter, mut nodes) = (puzzle.clone(), budget.meter(4096), 0);
     // The moves so far, each with the estimate before it.
     let mut path: Vec<(Move, usize)> = Vec::new();
-    let (mut estimate, mut untried) = (tiles(&puzzle).linear_conflict(), 0);
+    let (mut estimate, mut untried) = (puzzle.tiles().linear_conflict(), 0);
     while estimate > 0 {
         let Some(&step) = Move::ALL.get(untried) else {
             let Some((step, before)) = path.pop() else {
@@ -48,21 +48,20 @@ pub fn round(
     Ok(Some(Round { moves: Some(path.into_iter().map(|(step, _)| step).collect()), nodes }))
 }
 
-pub fn tiles(puzzle: &Puzzle) -> Tiles<'_> {
-    Tiles { shape: puzzle.shape, homes: &puzzle.homes, blank: puzzle.blank }
-}
-
 /// Slides the tile at `from`, and gives the new estimate. Conflicts change only in the tile's
 /// home line, as it enters or leaves.
 pub fn slide(puzzle: &mut Puzzle, step: Move, from: usize, estimate: usize) -> usize {
-    let across = |cell: usize| {
+    // A cell's line of the kind that the tile moves out of, and its place along it.
+    let split = |cell: usize| {
         let (row, col) = puzzle.shape.place(cell);
-        if step.is_vertical() { row } else { col }
+        if step.is_vertical() { (row, col) } else { (col, row) }
     };
-    let [old, new, home] = [from, puzzle.blank, puzzle.homes[from].into()].map(across);
+    let tile = puzzle.homes[from];
+    let [(old, along), (new, _), (home, _)] = [from, puzzle.blank, tile.into()].map(split);
     let line = if step.is_vertical() { Line::Row(home) } else { Line::Col(home) };
+    let matters = (home == old || home == new) && puzzle.tiles().would_conflict(line, along, tile);
     let cost = |puzzle: &Puzzle, at: usize| {
-        at.abs_diff(home) + if home == old || home == new { tiles(puzzle).detours(line) } else { 0 }
+        at.abs_diff(home) + if matters { puzzle.tiles().detours(line) } else { 0 }
     };
     let before = cost(puzzle, old);
     puzzle.slide(step);

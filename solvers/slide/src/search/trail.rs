@@ -9,8 +9,6 @@ pub struct Trail {
     links: Vec<u32>,
     /// Where the last finished layer starts, and the one after it.
     layers: (usize, usize),
-    /// Fingerprints of recent boards. A clash only costs the beam a board.
-    recent: Vec<u32>,
     _memory: Reservation,
 }
 
@@ -22,17 +20,8 @@ impl Trail {
         board_bytes: usize,
         budget: &Budget,
     ) -> Result<Self, Stop> {
-        let slots = (8 * width).next_power_of_two().max(1024);
-        let _memory = budget.reserve(width * (board_bytes + 8 * depth) + 4 * slots)?;
-        Ok(Self { links: vec![0], layers: (0, 1), recent: vec![0; slots], _memory })
-    }
-
-    /// Whether a board is new, by a sum over its tiles that is rarely the same for two boards.
-    #[inline(always)]
-    pub fn is_new(&mut self, key: u64) -> bool {
-        let hash = (key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let slot = (hash >> 40) as usize & (self.recent.len() - 1);
-        std::mem::replace(&mut self.recent[slot], (hash >> 8) as u32) != (hash >> 8) as u32
+        let _memory = budget.reserve(width * (board_bytes + 8 * depth))?;
+        Ok(Self { links: vec![0], layers: (0, 1), _memory })
     }
 
     /// Adds a child of the last layer's board `parent`, and gives its mark.
@@ -58,18 +47,40 @@ impl Trail {
     }
 }
 
-/// Puts in `chosen` the places of the `width` lowest scores, in their order.
+/// Fingerprints of a beam's recent boards. A clash only costs it a board.
+pub struct Seen(Vec<u32>);
+
+impl Seen {
+    /// At most, for each board of a layer.
+    pub const BYTES: usize = 64;
+
+    pub fn new(width: usize) -> Self {
+        Self(vec![0; (8 * width).next_power_of_two().max(1024)])
+    }
+
+    /// Whether a board is new, by a sum over its tiles that is rarely the same for two boards.
+    #[inline(always)]
+    pub fn is_new(&mut self, key: u64) -> bool {
+        let hash = (key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let slot = (hash >> 40) as usize & (self.0.len() - 1);
+        std::mem::replace(&mut self.0[slot], (hash >> 8) as u32) != (hash >> 8) as u32
+    }
+}
+
+/// Puts in `chosen` the places of the `width` lowest scores, in their order. Counting is vector
+/// work without a branch, so a bisection for the cut is quicker than any sorting.
 #[inline(always)]
-pub fn choose(scores: &[u32], width: usize, chosen: &mut Vec<u32>) {
-    let least = scores.iter().copied().min().unwrap_or(0);
-    let mut counts = vec![0; (scores.iter().copied().max().unwrap_or(0) - least) as usize + 1];
-    scores.iter().for_each(|&score| counts[(score - least) as usize] += 1);
-    let (mut cut, mut ties) = (least, width);
-    for count in counts {
-        if count >= ties {
-            break;
+pub fn choose(scores: &[i32], width: usize, chosen: &mut Vec<u32>) {
+    let below = |cut: i32| scores.iter().map(|&score| u32::from(score < cut)).sum::<u32>() as usize;
+    let ends = |(least, most): (i32, i32), &score: &i32| (least.min(score), most.max(score));
+    let (mut cut, mut highest) = scores.iter().fold((i32::MAX, i32::MIN), ends);
+    let mut ties = width;
+    while cut < highest && ties > 0 {
+        let middle = cut.midpoint(highest).max(cut + 1);
+        match width.checked_sub(below(middle)) {
+            Some(room) => (cut, ties) = (middle, room),
+            None => highest = middle - 1,
         }
-        (cut, ties) = (cut + 1, ties - count);
     }
     chosen.resize(width + 1, 0);
     let mut count = 0;
