@@ -1,5 +1,7 @@
 //! The three ways to write moves.
 
+use std::io::Write;
+
 use solverd_api::{Budget, Error, Reservation, Result, Style, Value, excerpt};
 
 use crate::{Board, Move};
@@ -17,20 +19,8 @@ pub enum Notation {
 
 impl Notation {
     /// Legal moves from a board: a run of letters, or numbers between commas.
-    pub fn spell(self, board: &Board, moves: &[Move]) -> String {
-        let mut text = Vec::with_capacity(moves.len());
-        if self == Self::Numbers {
-            let mut board = board.clone();
-            for tile in moves.iter().filter_map(|&step| board.slide(step)) {
-                tile.write(&mut text, Style::Word);
-                text.push(b',');
-            }
-            text.pop();
-        } else {
-            let letters = Move::ALL.map(|step| self.letter(step) as u8);
-            text.extend(moves.iter().map(|&step| letters[step as usize]));
-        }
-        String::from_utf8(text).expect("letters or digits")
+    pub fn spell<'a>(self, board: &'a Board, moves: &'a [Move]) -> Spelled<'a> {
+        Spelled { notation: self, board, moves }
     }
 
     fn letter(self, step: Move) -> char {
@@ -39,6 +29,64 @@ impl Notation {
         } else {
             step.letter()
         }
+    }
+}
+
+/// It goes straight into a reply: a large board's moves are megabytes, and due at a deadline.
+#[derive(Clone, Copy)]
+pub struct Spelled<'a> {
+    notation: Notation,
+    board: &'a Board,
+    moves: &'a [Move],
+}
+
+impl Spelled<'_> {
+    pub fn text(self) -> String {
+        let mut text = Vec::new();
+        self.write(&mut text, Style::Word);
+        String::from_utf8(text).expect("letters or digits")
+    }
+
+    fn write_numbers(self, out: &mut Vec<u8>) {
+        let (mut tiles, mut blank) = (self.board.tiles().to_vec(), self.board.blank());
+        let strides = self.board.shape().strides();
+        // Each tile's digits and comma, padded so that every copy has one length.
+        let mut names = vec![([0; 7], 0); tiles.len()];
+        out.reserve((self.moves.len() + 2) * (tiles.len().ilog10() as usize + 2) + 7);
+        for &step in self.moves {
+            let from = blank.wrapping_add_signed(strides[step as usize]);
+            let (tile, start) = (tiles[from], out.len());
+            let (name, length) = &mut names[usize::from(tile)];
+            if *length == 0 {
+                *length = 7 - write_name(tile, name).len() as u8;
+            }
+            out.extend_from_slice(name);
+            out.truncate(start + usize::from(*length));
+            (tiles[blank], blank) = (tile, from);
+        }
+        out.truncate(out.len() - self.moves.len().min(1));
+    }
+}
+
+/// Gives the room that is left.
+fn write_name(tile: u16, mut room: &mut [u8]) -> &mut [u8] {
+    write!(room, "{tile},").expect("five digits and a comma fit");
+    room
+}
+
+impl Value for Spelled<'_> {
+    fn write(self, out: &mut Vec<u8>, style: Style) {
+        let has_commas = self.notation == Notation::Numbers && self.moves.len() > 1;
+        let is_quoted =
+            style == Style::Json || self.moves.is_empty() || (style == Style::Item && has_commas);
+        out.extend(is_quoted.then_some(b'"'));
+        if self.notation == Notation::Numbers {
+            self.write_numbers(out);
+        } else {
+            let letters = Move::ALL.map(|step| self.notation.letter(step) as u8);
+            out.extend(self.moves.iter().map(|&step| letters[step as usize]));
+        }
+        out.extend(is_quoted.then_some(b'"'));
     }
 }
 

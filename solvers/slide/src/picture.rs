@@ -27,7 +27,7 @@ pub fn steps(
 ) -> impl Iterator<Item = String> {
     let first = panel(if moves.is_empty() { "" } else { "start" }, &board);
     let later = moves.into_iter().zip(1_usize..).map(move |(step, count)| {
-        let caption = format!("{count}: {}", notation.spell(&board, &[step]));
+        let caption = format!("{count}: {}", notation.spell(&board, &[step]).text());
         board.slide(step);
         panel(&caption, &board)
     });

@@ -35,8 +35,10 @@ fn start(slide: &Arc<Slide>, call: &mut Call<'_>) -> Result<Outcome> {
     moves.sort_by_key(|&step| is_planned && Some(step) != planned);
     let after = |step| board.after([step]).expect("a solution's moves are legal");
     if call.draws() {
-        let next: Vec<_> =
-            moves.iter().map(|&step| (notation.spell(&board, &[step]), after(step))).collect();
+        let next: Vec<_> = moves
+            .iter()
+            .map(|&step| (notation.spell(&board, &[step]).text(), after(step)))
+            .collect();
         let next = next.iter().map(|(name, board)| (name.as_str(), board));
         call.reply
             .text(&picture::glance(&[("now", &board)].into_iter().chain(next).collect::<Vec<_>>()));
@@ -45,7 +47,7 @@ fn start(slide: &Arc<Slide>, call: &mut Call<'_>) -> Result<Outcome> {
     line.status(status(is_proven, mode))
         .optional("distance", is_proven.then_some(solution.bound))
         .optional("bound", is_planned.then_some(solution.bound))
-        .field("moves", List(moves.iter().map(|&step| notation.spell(&board, &[step]))));
+        .field("moves", List(moves.chunks(1).map(|step| notation.spell(&board, step))));
     if let Some(first) = planned.filter(|_| is_planned) {
         line.field("plan", notation.spell(&after(first), &solution.moves[1..]));
     }
