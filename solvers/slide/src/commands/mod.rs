@@ -80,26 +80,33 @@ impl Solver for Slide {
 }
 
 impl Slide {
-    fn read_board(&self, call: &Call<'_>) -> Result<Board> {
-        Board::read(call.args.need(&BOARD)?, call.args.get(&COLS), self.longest_side)
-    }
-
+    /// A goal that can't be `cols` wide is read on its own, so that the error names its shape.
     fn read_goal(&self, call: &Call<'_>, cols: Option<usize>) -> Result<Option<Board>> {
-        let read =
-            |text| Board::read(text, cols, self.longest_side).map_err(|error| error.at("goal"));
+        let read = |text| {
+            Board::read(text, cols, self.longest_side)
+                .or_else(|error| Board::read(text, None, self.longest_side).or(Err(error)))
+                .map_err(|error| error.at("goal"))
+        };
         call.args.get(&GOAL).map(read).transpose()
     }
 
     /// The board, and its goal. Either may give the other its width.
     fn read_puzzle(&self, call: &Call<'_>) -> Result<(Board, Board)> {
-        let board = self.read_board(call).or_else(|error| {
-            let cols = self.read_goal(call, None).ok().flatten().map(|goal| goal.shape().cols);
-            let cols = call.args.get(&COLS).or(cols);
-            Board::read(call.args.need(&BOARD)?, cols, self.longest_side).or(Err(error))
-        })?;
-        let shape = board.shape();
-        let goal = self.read_goal(call, Some(shape.cols))?.unwrap_or_else(|| Board::ordered(shape));
-        check_goal(&goal, shape).map(|()| (board, goal))
+        let (text, cols) = (call.args.need(&BOARD)?, call.args.get(&COLS));
+        let mut board = Board::read(text, cols, self.longest_side);
+        let shape = board.as_ref().ok().map(Board::shape);
+        let goal = self.read_goal(call, shape.map(|shape| shape.cols).or(cols));
+        if let Ok(Some(goal)) = &goal
+            && cols.is_none()
+            && shape != Some(goal.shape())
+            && let Ok(reshaped) = Board::read(text, Some(goal.shape().cols), self.longest_side)
+            && (shape.is_none() || reshaped.shape() == goal.shape())
+        {
+            board = Ok(reshaped);
+        }
+        let board = board?;
+        let goal = goal?.unwrap_or_else(|| Board::ordered(board.shape()));
+        check_goal(&goal, board.shape()).map(|()| (board, goal))
     }
 }
 
