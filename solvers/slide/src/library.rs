@@ -7,7 +7,7 @@ use dashmap::DashMap;
 use solverd_api::{Budget, Environment, Once, Stop, TableState, TableStatus};
 use solverd_tables::{Recipe, Stored};
 
-use crate::pattern::{Guide, LARGE, Large, MOST_CELLS, Plan};
+use crate::pattern::{Guide, LARGE, Large, MOST_CELLS, Plan, Policy};
 use crate::puzzle::Frame;
 use crate::{Eight, EightTable};
 
@@ -16,6 +16,9 @@ const EIGHT_NAME: &str = "slide-3x3";
 /// The tables that live in memory alone: the most placings of a pattern, and the nodes of search
 /// that take about as long as building them.
 const GRADES: [(usize, u64); 2] = [(600_000, 0), (6_500_000, 4_000_000)];
+
+/// The nodes that earn a frame its large table.
+const EARNING_NODES: u64 = 10_000_000;
 
 pub struct Library {
     eight: [Once<EightTable>; 9],
@@ -32,6 +35,9 @@ pub struct Shelf {
     long_lived: bool,
     /// The nodes that all searches of this frame have taken.
     spent: AtomicU64,
+    /// Those that had been spent when a build was last cut short. They don't count for the next,
+    /// or requests with short deadlines would all spend their time on it.
+    forfeited: AtomicU64,
 }
 
 impl Library {
@@ -59,6 +65,7 @@ impl Library {
             large: self.large.iter().find(|(of, _)| *of == frame).map(|(_, large)| large.clone()),
             long_lived: self.long_lived,
             spent: AtomicU64::new(0),
+            forfeited: AtomicU64::new(0),
         };
         let has_tables = frame.shape.cells() <= MOST_CELLS;
         has_tables.then(|| self.shelves.entry(frame).or_insert_with(|| new().into()).clone())
@@ -75,7 +82,7 @@ impl Library {
             name: stored.recipe().name().into(),
             state: stored.state(),
             bytes: (stored.recipe().words() * size_of::<u64>()) as u64,
-            usual: stored.recipe().is_usual,
+            usual: stored.recipe().policy == Policy::Usual,
         });
         [eight].into_iter().chain(large).collect()
     }
@@ -90,13 +97,16 @@ impl Library {
 }
 
 impl Shelf {
-    /// Has a daemon get the large tables ready in the background, if they are the usual ones or
+    /// Has a daemon get the large tables ready in the background, if their policy says so or they
     /// were once asked for.
     pub fn anticipate(&self) {
-        if let Some(large) = self.large.as_ref().filter(|large| large.get().is_none())
-            && self.long_lived
-            && (large.recipe().is_usual || large.has_file())
-        {
+        let Some(large) = self.large.as_ref().filter(|large| large.get().is_none()) else { return };
+        let is_due = match large.recipe().policy {
+            Policy::Usual => true,
+            Policy::Earned => self.spent() >= EARNING_NODES,
+            Policy::Never => false,
+        };
+        if self.long_lived && (is_due || large.has_file()) {
             large.start();
         }
     }
@@ -107,9 +117,12 @@ impl Shelf {
         large.or_else(|| self.graded.iter().rev().find_map(Once::get))
     }
 
-    /// Counts a search's nodes, and gives the sum.
-    pub fn spend(&self, nodes: u64) -> u64 {
-        self.spent.fetch_add(nodes, Relaxed).saturating_add(nodes)
+    pub fn spend(&self, nodes: u64) {
+        self.spent.fetch_add(nodes, Relaxed);
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.spent.load(Relaxed)
     }
 
     /// The tables for a search that would take about `nodes` on the present ones. Better ones are
@@ -122,9 +135,12 @@ impl Shelf {
                 return Ok(Some(guide));
             }
         }
-        let worth = self.spend(0).saturating_add(nodes);
+        let worth = self.spent().saturating_sub(self.forfeited.load(Relaxed)).saturating_add(nodes);
         for (slot, &(placings, cost)) in self.graded.iter().zip(&GRADES).rev() {
-            let build = || Guide::build(Plan::within(self.frame, placings), budget);
+            let build = || {
+                Guide::build(Plan::within(self.frame, placings), budget)
+                    .inspect_err(|_| self.forfeited.store(self.spent(), Relaxed))
+            };
             if (slot.get().is_some() || worth >= cost)
                 && let Some(guide) = unless_short_of_memory(slot.get_or_build(budget, build))?
             {

@@ -71,9 +71,8 @@ impl<'a> Proof<'a> {
     /// Runs one round, unless the proof would pass `most_nodes` in all.
     pub fn advance(&mut self, most_nodes: u64, budget: &Budget) -> Result<Outcome, Stop> {
         let allowed = most_nodes.saturating_sub(self.nodes);
-        let free = self
-            .shelf
-            .map_or(u64::MAX, |shelf| NODES_WITHOUT_TABLES.saturating_sub(shelf.spend(0)));
+        let free =
+            self.shelf.map_or(u64::MAX, |shelf| NODES_WITHOUT_TABLES.saturating_sub(shelf.spent()));
         if self.next_round() >= allowed {
             return Ok(Outcome::TooHard);
         }
@@ -111,6 +110,6 @@ impl<'a> Proof<'a> {
 
     fn count(&mut self, nodes: u64) {
         (self.nodes, self.last_round) = (self.nodes + nodes, nodes);
-        self.shelf.map(|shelf| shelf.spend(nodes));
+        self.shelf.iter().for_each(|shelf| shelf.spend(nodes));
     }
 }

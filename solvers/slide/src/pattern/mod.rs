@@ -9,13 +9,15 @@
 
 mod build;
 mod guide;
+mod large;
 mod layout;
 mod order;
 mod plan;
 mod table;
 
 pub use guide::{Guide, MOST_PATTERNS};
+pub use large::{LARGE, Large, Policy};
 pub use layout::Shift;
 pub use order::rank;
-pub use plan::{LARGE, Large, MOST_CELLS, Plan};
+pub use plan::{MOST_CELLS, Plan};
 pub use table::{Part, Table};

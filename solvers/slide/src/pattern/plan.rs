@@ -1,10 +1,5 @@
 //! Which tiles go in which pattern.
 
-use solverd_api::{Budget, Stop};
-use solverd_tables::{Recipe, Words};
-
-use super::Guide;
-use super::guide::Patterns;
 use super::order::MOST_TILES;
 use crate::Shape;
 use crate::puzzle::Frame;
@@ -57,6 +52,13 @@ impl Plan {
         Self::new(frame, first, strips((0..shape.cells()).collect()))
     }
 
+    /// From one drawing, or from two with a `|` between them for a frame without a mirror.
+    pub(super) fn drawn(drawings: &str) -> Self {
+        let (first, second) = drawings.split_once(" | ").unwrap_or((drawings, drawings));
+        let (frame, first) = drawn(first);
+        Self::new(frame, first, drawn(second).1)
+    }
+
     /// `second` serves if the frame has no mirror.
     fn new(frame: Frame, first: Vec<u32>, second: Vec<u32>) -> Self {
         let Frame { shape, home } = frame;
@@ -93,72 +95,4 @@ fn drawn(drawing: &str) -> (Frame, Vec<u32>) {
     let set = |letter| cells.match_indices(letter).map(|(cell, _)| 1 << cell).sum();
     let frame = Frame { shape, home: cells.find('.').expect("a drawing has a blank") };
     (frame, ('a'..).map(set).take_while(|&set| set != 0).collect())
-}
-
-/// Tables that are worth keeping on disk.
-#[derive(Clone, Copy, Debug)]
-pub struct Large {
-    name: &'static str,
-    drawing: &'static str,
-    words: usize,
-    /// Whether it is built without being asked for by name.
-    pub is_usual: bool,
-}
-
-pub const LARGE: [Large; 4] = [
-    Large { is_usual: true, ..Large::new("slide-4x4", ".aaa aaaa bbbb bbbb", 24_484_320) },
-    Large::new("slide-4x4-edge", "a.aa aaaa bbbb bbbb", 24_484_320),
-    Large::new("slide-4x4-middle", "aaaa a.aa bbbb bbbb", 24_484_320),
-    Large::new("slide-5x5", ".aabb aaabb ccabb ccddd ccddd", 11_315_520),
-];
-
-impl Large {
-    const fn new(name: &'static str, drawing: &'static str, words: usize) -> Self {
-        Self { name, drawing, words, is_usual: false }
-    }
-
-    pub fn plan(&self) -> Plan {
-        let (frame, patterns) = drawn(self.drawing);
-        Plan::new(frame, patterns.clone(), patterns)
-    }
-}
-
-impl Recipe for Large {
-    type Table = Guide;
-
-    fn name(&self) -> &str {
-        self.name
-    }
-
-    fn version(&self) -> String {
-        format!("layout 1, patterns {}", self.drawing)
-    }
-    fn words(&self) -> usize {
-        self.words
-    }
-
-    /// A build also holds its own copy, what it has seen, and its last two layers.
-    fn peak_bytes(&self) -> usize {
-        4 * self.words * size_of::<u64>()
-    }
-
-    fn fill(&self, words: &mut [u64], budget: &Budget) -> Result<(), Stop> {
-        Patterns::new(self.plan(), budget)?.fill(words, budget)
-    }
-
-    fn open(&self, words: Words, budget: &Budget) -> Result<Guide, Stop> {
-        Guide::new(Patterns::new(self.plan(), budget)?, words, budget)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn large_tables_have_their_declared_sizes() {
-        let words =
-            |large: Large| Patterns::new(large.plan(), &Budget::unlimited()).unwrap().words();
-        assert_eq!(LARGE.map(words), LARGE.map(|large| large.words));
-    }
 }

@@ -65,7 +65,7 @@ fn any_shape_gets_a_valid_solution_even_without_memory_for_tables() {
 #[test]
 fn large_boards_get_solutions_within_a_few_times_their_bound() {
     let mut rng = Rng::with_seed(5);
-    for (rows, cols, times) in [(7, 6, 2), (3, 14, 3), (40, 45, 5), (100, 2, 6)] {
+    for (rows, cols, times) in [(7, 6, 2), (3, 14, 3), (30, 25, 3), (100, 2, 6)] {
         let goal = any_goal(rows, cols, &mut rng);
         let solution = solve_within(
             &SHARED,
@@ -75,6 +75,17 @@ fn large_boards_get_solutions_within_a_few_times_their_bound() {
             &Budget::unlimited(),
         );
         assert!(solution.moves.len() <= times * solution.bound, "{rows}x{cols}");
+    }
+}
+
+#[test]
+fn lightly_scrambled_boards_get_solutions_about_as_short_as_the_scramble() {
+    let mut rng = Rng::with_seed(19);
+    for (rows, cols) in [(10, 10), (50, 50), (4, 20)] {
+        let goal = any_goal(rows, cols, &mut rng);
+        let board = walked(&goal, 100, &mut rng);
+        let solution = solve_within(&SHARED, &board, &goal, Mode::Fast, &Budget::unlimited());
+        assert!(solution.moves.len() <= 110, "{rows}x{cols}: {}", solution.moves.len());
     }
 }
 
@@ -124,5 +135,5 @@ fn the_search_takes_a_known_number_of_nodes() {
         Mode::Optimal,
         &Budget::unlimited(),
     );
-    assert_eq!((solution.bound, solution.nodes), (48, 58_200));
+    assert_eq!((solution.bound, solution.nodes), (48, 57_853));
 }
