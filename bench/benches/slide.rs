@@ -10,7 +10,7 @@ use slidy::solver::solver::Solver as _;
 use solverd_bench::*;
 use solverd_slide::{Board, Move, Shape};
 
-/// Too little memory for the 4x4 table's build to start in the background.
+/// Too little memory for a large table's build to start in the background.
 const COLD: &[&str] = &["--memory", "300MiB"];
 
 fn main() {
@@ -21,13 +21,15 @@ fn main() {
          A cold daemon has only the small tables, and both sides' times include building theirs. \
          The textbook A* uses the Manhattan distance, and is timed by `slide explain` without the socket.",
     );
-    let parts: [(_, fn(&mut Rng)); 7] = [
+    let parts: [(_, fn(&mut Rng)); 9] = [
         ("eight", eight),
         ("table", table),
         ("fifteen", fifteen),
         ("threads", threads),
         ("twenty-four", twenty_four),
+        ("others", others),
         ("large", large),
+        ("scrambled", scrambled),
         ("stop", stop),
     ];
     let mut rng = fresh_rng();
@@ -45,9 +47,12 @@ struct Set {
 
 impl Set {
     fn random(side: usize, count: usize, rng: &mut Rng) -> Self {
-        let goal = Board::ordered(Shape::new(side, side));
+        Self::shuffled(Board::ordered(Shape::new(side, side)), count, rng)
+    }
+
+    fn shuffled(goal: Board, count: usize, rng: &mut Rng) -> Self {
         let boards = (0..count).map(|_| goal.shuffled(rng)).collect();
-        Self { name: format!("{count} random {side}x{side}"), goal, boards, optimum: None }
+        Self { name: format!("{count} random {}", goal.shape()), goal, boards, optimum: None }
     }
 
     fn published(name: &str, file: &str, goal: Board) -> Option<Self> {
@@ -151,17 +156,23 @@ fn fifteen(rng: &mut Rng) {
     }
 }
 
+/// Random moves, none of which undoes the last.
+fn walked(start: &Board, moves: usize, rng: &mut Rng) -> Board {
+    let (mut board, mut undo) = (start.clone(), None);
+    for _ in 0..moves {
+        let onward: Vec<_> = board.neighbours().filter(|&(step, _)| Some(step) != undo).collect();
+        let (step, next) = rng.choice(onward).unwrap();
+        (board, undo) = (next, Some(step.opposite()));
+    }
+    board
+}
+
 fn threads(rng: &mut Rng) {
     let goal = Board::ordered(Shape::new(4, 4));
     let set = Set::published("The 17 boards of 80 moves", "slide/antipodes17.tsv", goal.clone());
     let set = set.unwrap_or_else(|| {
         let reversed: Board = "0fed/cba9/8765/4321".parse().unwrap();
-        let mut near = |_| {
-            (0..4).fold(reversed.clone(), |at, _| {
-                rng.choice(at.neighbours().collect::<Vec<_>>()).unwrap().1
-            })
-        };
-        let boards = (0..3).map(&mut near).collect();
+        let boards = (0..3).map(|_| walked(&reversed, 4, rng)).collect();
         Set { name: "3 boards near the reversed one".into(), goal, boards, optimum: None }
     });
     let daemon = warm("slide-4x4").0;
@@ -192,10 +203,64 @@ fn twenty_four(rng: &mut Rng) {
     }
 }
 
+/// Proofs on other shapes and goals. The tables of the last two shapes take long to build.
+fn others(rng: &mut Rng) {
+    let ordered = |rows, cols| Board::ordered(Shape::new(rows, cols));
+    let mut cases = vec![
+        (ordered(3, 4), "", 1000, None),
+        (ordered(2, 7), "", 1000, None),
+        (ordered(3, 5), "", 100, Some("slide-3x5")),
+        (ordered(2, 8), "", 30, Some("slide-2x8")),
+        ("1023/4567/89ab/cdef".parse().unwrap(), ", the goal's blank on an edge", 100, None),
+        ("1234/5067/89ab/cdef".parse().unwrap(), ", the goal's blank in the middle", 100, None),
+    ];
+    if std::env::var_os("BENCH_FULL").is_some() {
+        cases.push((ordered(3, 6), "", 10, Some("slide-3x6")));
+        cases.push((ordered(4, 5), "", 5, Some("slide-4x5")));
+    }
+    for (goal, remark, count, table) in cases {
+        let set = Set::shuffled(goal, count, rng);
+        let each = |daemon: &Daemon| {
+            let (answers, seconds) = set.solve(daemon, "mode=optimal threads=1");
+            assert!(answers.iter().all(|answer| answer.get::<String>("status") == "optimal"));
+            time(seconds / count as f64)
+        };
+        let mut ours = format!("{} each, cold", each(&daemon(COLD)));
+        ours.extend(table.map(|table| format!("; {} with `{table}`", each(&warm(table).0))));
+        row(&format!("{}{remark}, proven", set.name), &ours, "", "");
+    }
+}
+
 fn large(rng: &mut Rng) {
     let daemon = daemon(COLD);
-    for (side, count) in [(6, 10), (10, 10), (20, 5), (100, 3)] {
-        fast(&Set::random(side, count, rng), &daemon, "small tables");
+    for (rows, cols, count) in
+        [(3, 6, 20), (4, 5, 20), (6, 6, 10), (10, 10, 10), (20, 20, 5), (100, 100, 3)]
+    {
+        let set = Set::shuffled(Board::ordered(Shape::new(rows, cols)), count, rng);
+        fast(&set, &daemon, "small tables");
+    }
+}
+
+/// What a game sends: a large board, a few moves from its goal.
+fn scrambled(rng: &mut Rng) {
+    let daemon = daemon(COLD);
+    for side in [10, 50] {
+        for moves in [50, 100, 200] {
+            let goal = Board::ordered(Shape::new(side, side));
+            let boards = (0..15).map(|_| walked(&goal, moves, rng)).collect();
+            let name = format!("15 boards of {} after {moves} moves, default mode", goal.shape());
+            let set = Set { name, goal, boards, optimum: None };
+            let (answers, seconds) = set.solve(&daemon, "threads=1");
+            let lengths: Vec<f64> = answers.iter().map(|answer| answer.get("length")).collect();
+            let (each, middle) = (time(seconds / lengths.len() as f64), median(&lengths));
+            let longest = percentile(&lengths, 1.0);
+            row(
+                &set.name,
+                &format!("{each} each; median {middle} moves, longest {longest}"),
+                "",
+                "",
+            );
+        }
     }
 }
 
@@ -220,6 +285,9 @@ fn stop(rng: &mut Rng) {
         format!("slide {five} mode=optimal"),
         format!("slide {ten} mode=optimal"),
         format!("slide {hundred} mode=optimal"),
+        format!("slide {hundred} mode=optimal notation=numbers"),
+        format!("slide hint {hundred} mode=optimal notation=numbers"),
+        format!("slide {} mode=optimal", walked(&Board::ordered(hundred.shape()), 1000, rng)),
         format!("slide explain {five} algorithm=astar heuristic=manhattan"),
         format!("slide explain {hundred} algorithm=bidirectional"),
         "slide random rows=5 cols=5 depth=150".into(),
