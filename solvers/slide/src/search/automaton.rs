@@ -48,6 +48,12 @@ impl Step {
         (self.0 >> 8) as usize % Self::SLOTS
     }
 
+    /// The move, as two bits.
+    #[inline(always)]
+    pub fn way(self) -> u32 {
+        self.slot() as u32 % 4
+    }
+
     #[inline(always)]
     pub fn state(self) -> u16 {
         (self.0 >> 16) as u16

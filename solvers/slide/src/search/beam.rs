@@ -84,7 +84,7 @@ fn search<const P: usize>(
                 next.pop();
                 continue;
             }
-            let mark = trail.push(parent, Move::from_bits(child.step.slot() as u64));
+            let mark = trail.push(parent, Move::from_bits(child.step.way().into()));
             if is_goal {
                 return Ok(Some(trail.moves(mark)));
             }

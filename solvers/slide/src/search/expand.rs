@@ -37,7 +37,7 @@ impl Child {
             parts[usize::from(self.patterns[view]) % P] = self.parts[view];
         }
         if parent.depth < REMEMBERED {
-            copy.moves = parent.moves << 2 | self.step.slot() as u128 % 4;
+            copy.moves = parent.moves << 2 | u128::from(self.step.way());
         }
         (copy.spare, copy.state, copy.depth) = (self.spare, self.step.state(), parent.depth + 1);
     }

@@ -52,8 +52,8 @@ impl Strain {
     pub fn total(&self, tiles: &[Tile]) -> i64 {
         let mut total = 0;
         for (cell, (&tile, place)) in tiles.iter().zip(&self.places).enumerate() {
-            for axis in 0..2 {
-                let distance = i64::from(place[axis].abs_diff(tile.home[axis]));
+            for (axis, at) in place.iter().enumerate() {
+                let distance = i64::from(at.abs_diff(tile.home[axis]));
                 total += i64::from(tile.weight) * distance * (distance + i64::from(LINEAR));
                 if distance == 0 {
                     let later =
