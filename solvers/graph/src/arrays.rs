@@ -84,6 +84,7 @@ impl Bits {
         self.0.get(item as usize / 64).is_some_and(|word| word >> (item % 64) & 1 == 1)
     }
 
+    #[inline]
     pub fn insert(&mut self, item: u32) {
         let word = item as usize / 64;
         if word >= self.0.len() {
@@ -92,8 +93,23 @@ impl Bits {
         self.0[word] |= 1 << (item % 64);
     }
 
+    /// Inserts both of these, and all between them.
+    #[inline]
+    pub(crate) fn insert_range(&mut self, first: u32, last: u32) {
+        self.insert(last);
+        let mut bits = u64::MAX << (first % 64);
+        for word in &mut self.0[first as usize / 64..last as usize / 64] {
+            *word |= std::mem::replace(&mut bits, u64::MAX);
+        }
+        self.0[last as usize / 64] |= bits & (u64::MAX >> (63 - last % 64));
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.0.fill(0);
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.0.iter().rev().all(|&word| word == 0)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = u32> + Clone {

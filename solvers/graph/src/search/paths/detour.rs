@@ -11,7 +11,7 @@ use pathfinding::prelude::bfs_reach;
 use solverd_api::{Budget, Meter, Stop};
 
 use super::strands::Strands;
-use crate::arrays::{NONE, bytes_of};
+use crate::arrays::{Bits, NONE, bytes_of};
 use crate::network::Link;
 use crate::search::Guide;
 use crate::search::query::after;
@@ -46,12 +46,12 @@ pub enum Outcome {
     Impossible,
 }
 
-/// Marks carry the number of their search, so nothing is ever cleared.
+/// Marks carry the number of their search, so they are never cleared.
 #[derive(Default)]
 pub struct Detour {
     search: u64,
-    /// By spot: whether it is on the path so far.
-    blocked: Vec<u64>,
+    /// The spots of the path so far.
+    blocked: Bits,
     /// By spot: the last visit that was expanded there.
     expanded: Vec<(u64, u32)>,
     /// By strand: the last spot from which the tree is known to run into the path.
@@ -72,9 +72,11 @@ impl Detour {
     ) -> Result<(), Stop> {
         self.search += 1;
         self.make_room(strands);
+        self.blocked.clear();
+        meter.spend(strands.spots.len() / 1024)?;
         for (first, last) in stretches.map(RangeInclusive::into_inner) {
             meter.spend(1 + (last - first) as usize / 64)?;
-            self.blocked[first as usize..=last as usize].fill(self.search);
+            self.blocked.insert_range(first, last);
             let mark = &mut self.obstructed[strands.spots[last as usize].strand as usize];
             *mark = (*mark).max((self.search, last));
         }
@@ -83,8 +85,7 @@ impl Detour {
 
     #[inline]
     fn make_room(&mut self, strands: &Strands) {
-        if self.blocked.len() < strands.spots.len() {
-            self.blocked.resize(strands.spots.len(), 0);
+        if self.expanded.len() < strands.spots.len() {
             self.expanded.resize(strands.spots.len(), (0, NONE));
             self.obstructed.resize(strands.strands.len(), (0, 0));
         }
@@ -92,7 +93,7 @@ impl Detour {
 
     #[inline]
     pub fn is_blocked(&self, spot: u32) -> bool {
-        self.blocked.get(spot as usize) == Some(&self.search)
+        self.blocked.contains(spot)
     }
 
     /// The spots at which the path blocked the search, if that went far enough to be worth keeping.
@@ -253,7 +254,7 @@ impl Detour {
     }
 
     pub fn bytes(&self) -> usize {
-        let marks = bytes_of(&self.blocked) + bytes_of(&self.expanded) + bytes_of(&self.obstructed);
+        let marks = bytes_of(&self.expanded) + bytes_of(&self.obstructed);
         marks + self.visits.capacity() * (size_of::<Visit>() + size_of::<(u64, u32)>())
     }
 }

@@ -4,17 +4,17 @@
 //! such set of paths waits in the queue under a lower bound from the tree, and is searched only
 //! when that bound comes up. The sets along one stretch of a path wait as a single entry.
 
+mod agenda;
 mod detour;
 mod lessons;
 mod sparse;
 mod strands;
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use solverd_api::{Budget, Meter, Reservation, Result, Stop};
 
+use self::agenda::{Agenda, Task};
 use self::detour::{Arrival, Detour, Outcome};
 use self::lessons::{Lesson, Lessons};
 use self::strands::Strands;
@@ -28,9 +28,12 @@ use crate::weight::{CLOSED, add};
 const FIRST_ALLOWANCE: u32 = 8;
 const GROWTH: u32 = 4;
 
+/// An exit that leads straight onto one of a path's last legs is dropped without a search.
+const RECENT_LEGS: usize = 4;
+
 /// A spot on a leg, and so the whole path from the source to there.
 #[derive(Clone, Copy, Debug)]
-struct Fork {
+pub struct Fork {
     leg: u32,
     spot: u32,
 }
@@ -48,44 +51,13 @@ struct Leg {
     hops: u32,
 }
 
-#[derive(Clone, Debug)]
-enum Task {
-    /// The paths that leave the tree at one of a leg's `spots`, of which `best` looks cheapest.
-    Stretch { best: Fork, spots: Range<u32> },
-    /// The paths that leave a fork by one of `exits`, other than the edge `taken`.
-    Exits { fork: Fork, exits: Range<u32>, taken: u32 },
-    /// The paths that leave a fork by one exit.
-    Search { fork: Fork, exit: u32, allowance: u32 },
-    /// A path, by the legs that are its own.
-    Found { legs: Range<u32> },
-}
-
-/// A bound, and the place of its task, in one number that compares without branches. Among ties a
-/// path that is found comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Key(u128);
-
-impl Key {
-    fn new(bound: u64, is_open: bool, place: u32) -> Self {
-        Self(u128::from(bound) << 64 | u128::from(is_open) << 32 | u128::from(place))
-    }
-
-    fn bound_and_place(self) -> (u64, u32) {
-        ((self.0 >> 64) as u64, self.0 as u32)
-    }
-}
-
 pub struct Paths {
     guide: Guide,
     strands: Strands,
     detour: Detour,
     lessons: Lessons,
     legs: Vec<Leg>,
-    queue: BinaryHeap<Reverse<Key>>,
-    tasks: Vec<Task>,
-    free_tasks: Vec<u32>,
-    /// No path that is still to come costs less.
-    floor: u64,
+    agenda: Agenda,
     /// The last path's own legs. Its successors are queued only when another is wanted.
     latest: Range<u32>,
     memory: Reservation,
@@ -101,10 +73,7 @@ impl Paths {
             detour: Detour::default(),
             lessons: Lessons::default(),
             legs: Vec::new(),
-            queue: BinaryHeap::new(),
-            tasks: Vec::new(),
-            free_tasks: Vec::new(),
-            floor: 0,
+            agenda: Agenda::default(),
             latest: 0..0,
         };
         paths.queue_source(&mut budget.meter(1024))?;
@@ -127,16 +96,9 @@ impl Paths {
     }
 
     fn push(&mut self, bound: u64, task: Task) {
-        if bound > self.guide.query.max_cost {
-            return;
+        if bound <= self.guide.query.max_cost {
+            self.agenda.push(bound, task);
         }
-        let is_open = !matches!(task, Task::Found { .. });
-        let place = self.free_tasks.pop().unwrap_or(self.tasks.len() as u32);
-        match self.tasks.get_mut(place as usize) {
-            Some(slot) => *slot = task,
-            None => self.tasks.push(task),
-        }
-        self.queue.push(Reverse(Key::new(bound.max(self.floor), is_open, place)));
     }
 
     fn queue_stretch(
@@ -159,12 +121,13 @@ impl Paths {
     }
 
     fn queue_exits(&mut self, fork: Fork, mut exits: Range<u32>, taken: u32) {
-        let is_inside_leg = fork.spot > self.legs[fork.leg as usize].start;
-        let behind = if is_inside_leg { self.strands.behind(fork.spot) } else { NONE };
         let exit = |index: u32| self.strands.exits[index as usize];
-        if let Some(first) =
-            exits.find(|&index| exit(index).link.edge != taken && exit(index).link.node != behind)
-        {
+        let turns_back = |node: u32| {
+            let (spot, recent) = (self.strands.find(node), stretches(&self.legs, fork));
+            recent.take(RECENT_LEGS).any(|(leg, end)| (leg.start..=end).contains(&spot))
+        };
+        let is_open = |Link { edge, node, .. }| edge != taken && !turns_back(node);
+        if let Some(first) = exits.find(|&index| is_open(exit(index).link)) {
             let bound = add(self.legs[fork.leg as usize].cost, exit(first).extra);
             self.push(bound, Task::Exits { fork, exits: first..exits.end, taken });
         }
@@ -231,7 +194,7 @@ impl Paths {
             allowance = allowance.max(lesson.allowance);
             if lesson.rest == CLOSED {
                 return Ok(());
-            } else if bound > self.floor {
+            } else if bound > self.agenda.floor {
                 self.push(bound, Task::Search { fork, exit, allowance });
                 return Ok(());
             }
@@ -285,10 +248,10 @@ impl Paths {
     }
 
     fn cover_memory(&mut self) -> Result<(), Stop> {
-        if self.legs.len().max(self.tasks.len()) > (NONE / 2) as usize {
+        if self.legs.len().max(self.agenda.len()) > (NONE / 2) as usize {
             return Err(Stop::TooLarge);
         }
-        let lists = bytes_of(&self.legs) + bytes_of(&self.tasks) + bytes_of(self.queue.as_slice());
+        let lists = bytes_of(&self.legs) + self.agenda.bytes();
         cover(
             &mut self.memory,
             lists + self.strands.bytes() + self.detour.bytes() + self.lessons.bytes(),
@@ -309,12 +272,10 @@ impl Routes for Paths {
         let meter = &mut budget.meter(1024);
         self.queue_successors(meter)?;
         self.latest = 0..0;
-        while let Some((bound, place)) = self.queue.pop().map(|key| key.0.bound_and_place()) {
+        while let Some(task) = self.agenda.pop() {
             meter.tick()?;
             self.cover_memory()?;
-            self.floor = bound;
-            self.free_tasks.push(place);
-            match self.tasks[place as usize].clone() {
+            match task {
                 Task::Stretch { best, spots } => {
                     self.queue_fork(best, self.tree_edge(best.spot), meter)?;
                     self.queue_stretch(best.leg, spots.start..best.spot, meter)?;
@@ -329,7 +290,7 @@ impl Routes for Paths {
                 }
                 Task::Found { legs } => {
                     self.latest = legs;
-                    return exact(bound).map(Some);
+                    return exact(self.agenda.floor).map(Some);
                 }
             }
         }
