@@ -26,13 +26,13 @@ pub fn populate<T>(room: &mut [MaybeUninit<T>]) {
     }
 }
 
-/// It is only a hint, so a kernel that refuses it changes nothing.
+/// It is only a hint, so a kernel that refuses it changes nothing. It goes to every page that
+/// `room` touches: advice for part of a mapping splits it, and then growing the array must copy it.
 #[cfg(target_os = "linux")]
 fn advise<T>(room: &mut [MaybeUninit<T>], advice: Advice) {
-    let (start, page) = (room.as_mut_ptr().cast::<u8>(), rustix::param::page_size());
-    let skipped = start.align_offset(page);
-    let length = size_of_val(room).saturating_sub(skipped) / page * page;
-    // SAFETY: the range is the whole pages inside `room`, which we hold alone, and neither kind
-    // of advice changes what memory holds.
-    _ = unsafe { madvise(start.wrapping_add(skipped).cast(), length, advice) };
+    let start = room.as_mut_ptr().cast::<u8>();
+    let before = start.addr() % rustix::param::page_size();
+    // SAFETY: each of these pages holds part of `room`, so it is mapped, and neither kind of advice
+    // changes what memory holds.
+    _ = unsafe { madvise(start.wrapping_sub(before).cast(), before + size_of_val(room), advice) };
 }
