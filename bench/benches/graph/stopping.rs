@@ -49,6 +49,7 @@ pub fn run(rng: &mut Rng) {
     let mut worst = Vec::new();
     for (command, body) in [
         ("load named".into(), &*named),
+        ("load thinned parallel=cheapest".into(), &numbered),
         ("load g".into(), &numbered),
         ("set g 1 7".into(), ""),
         ("add g 1 2 0.5".into(), ""),
