@@ -34,8 +34,8 @@ pub fn long_runs(graph: &Graph) -> Vec<Range<u16>> {
     runs
 }
 
-/// Zips up as many runs as it can within the slack. It takes a
-/// zipper that costs waste only after a number of tries for a free one, which `effort` multiplies.
+/// Zips up as many runs as it can within the slack. It takes a zipper that costs waste only after
+/// a number of tries for a free one, which `effort` multiplies.
 pub fn zip_runs(
     graph: &Graph,
     slack: usize,

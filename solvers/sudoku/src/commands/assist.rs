@@ -6,9 +6,7 @@ use solverd_api::{
     Action, Call, Command, Effect, Field, Kind, Outcome, Param, Result, Status, Type, options,
 };
 
-use super::{
-    GRID, SOLUTION, Sudoku, UNIQUE, grid, solution, weights, write_grid, write_unsolvable,
-};
+use super::{GRID, SOLUTION, Sudoku, UNIQUE, grid, solution, weights, write_unsolvable};
 use crate::generate::CLUES;
 use crate::{Difficulty, Puzzle, Technique, Weights, draw, random_puzzle, solve};
 
@@ -106,7 +104,9 @@ fn random(_: &Arc<Sudoku>, call: &mut Call<'_>) -> Result<Outcome> {
     if call.draws() {
         call.reply.text(&draw::text(&grid));
     }
-    write_grid(&mut call.reply.ok(), &grid)
+    call.reply
+        .ok()
+        .field("grid", &grid)
         .field("clues", grid.clues())
         .field("difficulty", technique.difficulty().name())
         .field("technique", technique.name())

@@ -7,9 +7,7 @@ use solverd_api::{
 };
 use solverd_explain::{Method, ROW, STATUS, compare};
 
-use super::{
-    GRID, REASON, SOLUTION, Sudoku, WEIGHTS, grid, solution, weights, write_grid, write_unsolvable,
-};
+use super::{GRID, REASON, SOLUTION, Sudoku, WEIGHTS, grid, solution, weights, write_unsolvable};
 use crate::target::Optimum;
 use crate::textbook::{Heuristic, branch_and_bound};
 use crate::{
@@ -135,7 +133,11 @@ fn target(solver: &Arc<Sudoku>, call: &mut Call<'_>) -> Result<Outcome> {
             reply.text(&draw::before_and_after(&puzzle, &best.grid));
         }
         let status = if best.is_optimal() { Status::Optimal } else { Status::Unproven };
-        write_grid(reply.ok().status(status).field("score", best.score), &best.grid)
+        reply
+            .ok()
+            .status(status)
+            .field("score", best.score)
+            .field("grid", &best.grid)
             .optional("bound", open_bound(&best));
     })
 }

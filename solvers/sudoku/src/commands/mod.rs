@@ -4,11 +4,9 @@ mod assist;
 mod best;
 mod plain;
 
-use std::str;
-
 use solverd_api::{
     Action, Answer, Call, Environment, Field, Judge, Kind, Line, Param, Result, Solver, Status,
-    Type,
+    Style, Type, Value,
 };
 
 use crate::{Grid, Objective, Sense, Weights, judge};
@@ -79,8 +77,14 @@ fn weights(call: &Call<'_>) -> Result<Option<Weights>> {
     call.args.get(&WEIGHTS).map(str::parse).transpose()
 }
 
-fn write_grid<'a, 'b>(line: &'a mut Line<'b>, grid: &Grid) -> &'a mut Line<'b> {
-    line.field("grid", str::from_utf8(&grid.ascii()).expect("digits and dots"))
+/// Digits and dots never need escaping.
+impl Value for &Grid {
+    fn write(self, out: &mut Vec<u8>, style: Style) {
+        let quote = (style == Style::Json).then_some(b'"');
+        out.extend(quote);
+        out.extend_from_slice(&self.ascii());
+        out.extend(quote);
+    }
 }
 
 fn write_unsolvable<'a, 'b>(line: &'a mut Line<'b>, grid: &Grid) -> &'a mut Line<'b> {

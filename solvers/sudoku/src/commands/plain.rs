@@ -6,7 +6,7 @@ use solverd_api::{
     Action, Budget, Call, Command, Effect, Field, Kind, Outcome, Param, Reply, Result, Status, Type,
 };
 
-use super::{GRID, Proven, REASON, Sudoku, UNIQUE, grid, write_grid, write_unsolvable};
+use super::{GRID, Proven, REASON, Sudoku, UNIQUE, grid, write_unsolvable};
 use crate::{Grid, Solutions, Solved, draw};
 
 const fn limit(default: &'static str) -> Param {
@@ -69,7 +69,7 @@ fn solve(_: &Arc<Sudoku>, call: &mut Call<'_>) -> Result<Outcome> {
             if draws {
                 reply.text(&draw::before_and_after(&puzzle, grid));
             }
-            write_grid(reply.ok().status(Status::Solved), grid).field("unique", *unique);
+            reply.ok().status(Status::Solved).field("grid", grid).field("unique", *unique);
             Ok(())
         },
     )
@@ -123,7 +123,7 @@ fn list(_: &Arc<Sudoku>, call: &mut Call<'_>) -> Result<Outcome> {
             && let Some(solution) = solutions.next(budget)?
         {
             count += 1;
-            write_grid(&mut reply.row(), &solution);
+            reply.row().field("grid", &solution);
             if draws {
                 reply.text(&draw::text(&solution));
             }
