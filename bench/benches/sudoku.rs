@@ -132,7 +132,7 @@ fn plain(wire: &mut Wire, name: &str, grids: &[String]) {
     for (answer, peer) in wire.pipeline(&requests).iter().zip(&peers) {
         assert_eq!(answer.get::<String>("grid"), &*peer.solution().unwrap().to_str_line());
     }
-    let [ours, theirs] = alternate(5, || {
+    let [ours, theirs] = alternate(15, || {
         let solve_all = || peers.iter().for_each(|peer| _ = black_box(peer.solution()));
         [time_pipelined(wire, &requests), timed(solve_all).1]
     });
