@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use solverd_api::{Answer, Args, Call, Error, List, Outcome, Reply, Result, Status, Style, Value};
+use solverd_api::{Answer, Call, Error, List, Outcome, Reply, Result, Status, Style, Value};
 use solverd_explain::Method;
 
 use super::{
@@ -13,6 +13,8 @@ use crate::{Books, Move, Shelf, Solution, picture, read, solve, solve_fast, text
 /// In books moved, which take a fraction of a nanosecond each.
 const WORK_PER_CHECK: u32 = 1 << 16;
 const WORK_PER_MOVE: usize = 256;
+/// A longer shelf would outlast a trial, and so be read twice.
+const MOST_TRIAL_BYTES: usize = 8 << 10;
 const MOST_SHOWN_MOVES: usize = 50_000;
 
 impl Answer for Solution {
@@ -62,13 +64,17 @@ fn best_or_bound(solution: &Solution) -> (Option<usize>, Option<usize>) {
 }
 
 impl Booksort {
-    fn books<'a>(&self, args: &'a Args<'_>) -> Result<Books<'a>> {
-        let books = Books::read(args.need(&BOOKS)?, args.get(&GOAL), self.most_books)?;
+    fn books<'a>(&self, call: &Call<'a>) -> Result<Books<'a>> {
+        let (args, text) = (call.args, call.args.need::<&str>(&BOOKS)?);
+        if text.len() > MOST_TRIAL_BYTES {
+            call.budget.require_worker()?;
+        }
+        let books = Books::read(text, args.get(&GOAL), self.most_books)?;
         Ok(Books { shelf: books.shelf.circular(args.need(&CIRCULAR)?), ..books })
     }
 
     pub(super) fn solve(self: &Arc<Self>, call: &mut Call<'_>) -> Result<Outcome> {
-        let (books, is_fast) = (self.books(call.args)?, call.args.get(&MODE) == Some("fast"));
+        let (books, is_fast) = (self.books(call)?, call.args.get(&MODE) == Some("fast"));
         let drawn = call.draws().then(|| books.clone().into_owned());
         search(call, books.shelf, is_fast, move |solution, reply| {
             sketch(reply, drawn.as_ref(), &solution.moves)?;
@@ -88,7 +94,7 @@ impl Booksort {
     }
 
     pub(super) fn hint(self: &Arc<Self>, call: &mut Call<'_>) -> Result<Outcome> {
-        let books = self.books(call.args)?;
+        let books = self.books(call)?;
         let drawn = call.draws().then(|| books.clone().into_owned());
         search(call, books.shelf, false, move |solution, reply| {
             let (first, rest) = solution.moves.split_at(solution.moves.len().min(1));
@@ -105,7 +111,7 @@ impl Booksort {
     }
 
     pub(super) fn check(self: &Arc<Self>, call: &mut Call<'_>) -> Result<Outcome> {
-        let mut books = self.books(call.args)?.into_owned();
+        let mut books = self.books(call)?.into_owned();
         let (start, count, draws) = (books.shelf.clone(), books.titles.len(), call.draws());
         let (mut length, mut reason) = (0_usize, None);
         let mut meter = call.budget.meter(WORK_PER_CHECK);
@@ -154,7 +160,7 @@ impl Booksort {
     }
 
     pub(super) fn show(self: &Arc<Self>, call: &mut Call<'_>) -> Result<Outcome> {
-        let books = self.books(call.args)?;
+        let books = self.books(call)?;
         let moves = read::moves(call.args.get(&MOVES).unwrap_or(""), books.titles.len());
         let moves: Result<Vec<_>, _> = moves.take(MOST_SHOWN_MOVES + 1).collect();
         let moves = moves.map_err(Error::bad_input)?;
@@ -170,7 +176,7 @@ impl Booksort {
     }
 
     pub(super) fn explain(self: &Arc<Self>, call: &mut Call<'_>) -> Result<Outcome> {
-        let (args, shelf) = (call.args, &self.books(call.args)?.shelf);
+        let (args, shelf) = (call.args, &self.books(call)?.shelf);
         let method = |name, heuristic| {
             Method::new("idastar", name, move |effort| {
                 Ok(textbook::idastar(shelf, heuristic, effort)?.map(|moves| moves.len()))
