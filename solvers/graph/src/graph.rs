@@ -5,6 +5,7 @@ use std::sync::Arc;
 use solverd_api::{
     Budget, Error, Once, Reservation, Result, Stop, Style, Value, excerpt, suggestion,
 };
+use unicode_normalization::UnicodeNormalization;
 
 use crate::arrays::{Bits, STRIDE, bytes_of, copied};
 use crate::decimal::{Cost, LARGEST_PLAIN_NUMBER, plain_number};
@@ -18,6 +19,7 @@ const MOST_EDGES: usize = 1 << 30;
 
 /// Looking for a near match among more names would hold the reply up.
 const MOST_NAMES_TO_SUGGEST_FROM: usize = 10_000;
+const LONGEST_RESPELLED: usize = 4096;
 
 /// Which ways a graph's edges run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -180,7 +182,7 @@ impl Graph {
     }
 
     pub fn node(&self, name: &str, budget: &Budget) -> Result<u32> {
-        if let Some(node) = self.shape.nodes.find(name) {
+        if let Some(node) = self.shape.nodes.find(name).or_else(|| self.respelled_node(name)) {
             return Ok(node);
         }
         let mut meter = budget.meter(64);
@@ -189,6 +191,13 @@ impl Graph {
         let names = self.shape.nodes.iter().take(candidates).take_while(|_| meter.tick().is_ok());
         let hint = suggestion(name, names);
         Err(Error::not_found(format!("the graph has no node {}{hint}", excerpt(name))))
+    }
+
+    /// Some systems save an accent apart from its letter, and the two spellings look the same.
+    fn respelled_node(&self, name: &str) -> Option<u32> {
+        let name = Some(name).filter(|name| name.len() <= LONGEST_RESPELLED)?;
+        let find = |spelling: String| self.shape.nodes.find(&spelling);
+        find(name.nfc().collect()).or_else(|| find(name.nfd().collect()))
     }
 
     pub fn edge(&self, id: &str) -> Result<u32> {

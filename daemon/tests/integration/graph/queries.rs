@@ -138,3 +138,12 @@ fn names_stay_text_in_replies_and_pictures() {
     let result = r#"{"status":"optimal","cost":0.3,"nodes":["1","2","3"],"edges":["1","2"]}"#;
     assert_eq!(wire.ask(call).last, format!(r#"{{"jsonrpc":"2.0","id":1,"result":{result}}}"#));
 }
+
+#[test]
+fn a_node_is_found_however_its_accents_are_composed() {
+    let daemon = daemon(&[]);
+    let wire = &mut daemon.connect();
+    wire.ask_with("graph load g", "Z\u{fc}rich Gene\u{300}ve 3");
+    let answer = wire.ask("graph kth g Zu\u{308}rich Gen\u{e8}ve 1");
+    assert_eq!(answer.get::<String>("nodes"), "Z\u{fc}rich,Gene\u{300}ve");
+}
