@@ -33,6 +33,13 @@ impl Puzzle {
         Self { shape, homes: (0..shape.cells() as u16).collect(), blank, outward: Move::ALL }
     }
 
+    /// The way from the goal to the board, seen from the same side.
+    pub fn inverse(&self) -> Self {
+        let mut homes = vec![0; self.homes.len()];
+        self.homes.iter().zip(0..).for_each(|(&home, cell)| homes[usize::from(home)] = cell);
+        Self { homes, blank: self.frame().home, ..*self }
+    }
+
     pub fn tiles(&self) -> Tiles<'_> {
         Tiles { shape: self.shape, homes: &self.homes, blank: self.blank }
     }

@@ -23,17 +23,31 @@ const SPANS: [usize; 3] = [50, 70, 90];
 const TIGHTENING_WORK: usize = 300_000;
 const LEAST_TIGHTENING_WIDTH: usize = 24;
 
-/// Descends again and again, each time with more weight on the tiles that the last left behind.
-/// Gives the shortest solution, or else the most promising start of one. With a solution it stops
-/// after half of `work`, and without one it takes three times that work, as peeling is far longer.
-pub fn attempts(
+/// A solution, or else the most promising start of one. A trail that can't be followed from one
+/// end often can be from the other, and peeling is far longer, so it takes up to four times `work`.
+pub fn follow(
     puzzle: &Puzzle,
     width: usize,
     work: usize,
     budget: &Budget,
 ) -> Result<Vec<Move>, Stop> {
+    let (moves, is_solution) = attempts(puzzle, width, work, budget)?;
+    if !is_solution && let (back, true) = attempts(&puzzle.inverse(), width, work, budget)? {
+        return Ok(back.into_iter().rev().map(Move::opposite).collect());
+    }
+    Ok(moves)
+}
+
+/// Descends again and again, each time with more weight on the tiles that the last left behind.
+/// Gives the best moves, and whether they are a solution.
+fn attempts(
+    puzzle: &Puzzle,
+    mut width: usize,
+    work: usize,
+    budget: &Budget,
+) -> Result<(Vec<Move>, bool), Stop> {
     let mut weights = vec![USUAL_WEIGHT; puzzle.homes.len()];
-    let (mut limit, mut spent, mut allowed) = (2 * descent::layers(puzzle), 0, 3 * work);
+    let (mut limit, mut spent, mut allowed) = (2 * descent::layers(puzzle), 0, 2 * work);
     // Solutions rank before all starts.
     let (mut best_rank, mut best) = ((true, usize::MAX), Vec::new());
     while spent < allowed {
@@ -53,9 +67,9 @@ pub fn attempts(
         if leftover == 0 {
             (limit, allowed) = (length.saturating_sub(2), work / 2);
         }
-        spent += descent.work;
+        (spent, width) = (spent + descent.work, width + width / 16);
     }
-    Ok(best)
+    Ok((best, !best_rank.0))
 }
 
 /// Shortens a solution by solving its stretches anew, each as a short scramble of where it ends.

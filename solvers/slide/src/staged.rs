@@ -36,7 +36,7 @@ pub fn solve(
     let (mut width, mut stalled_at) = ((work / layers).max(LEAST_WIDTH), None);
     if puzzle.tiles().is_lightly_scrambled() {
         width = width.min(effort * retrace::WIDTH);
-        let moves = retrace::attempts(&puzzle, width, work, budget)?;
+        let moves = retrace::follow(&puzzle, width, work, budget)?;
         puzzle.play(moves, &mut solution);
         stalled_at = Some(solution.len());
     }

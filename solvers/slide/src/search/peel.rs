@@ -58,8 +58,7 @@ struct Mover<'a> {
 impl<'a> Mover<'a> {
     fn new(puzzle: Puzzle, solution: &'a mut Vec<Move>, budget: &'a Budget) -> Self {
         let cells = puzzle.homes.len();
-        let mut cell_of = vec![0; cells];
-        puzzle.homes.iter().enumerate().for_each(|(cell, &home)| cell_of[usize::from(home)] = cell);
+        let cell_of = puzzle.inverse().homes.into_iter().map(usize::from).collect();
         Self {
             puzzle,
             solution,
