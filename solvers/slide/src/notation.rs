@@ -1,7 +1,5 @@
 //! The three ways to write moves.
 
-use std::io::Write;
-
 use solverd_api::{Budget, Error, Reservation, Result, Style, Value, excerpt};
 
 use crate::{Board, Move};
@@ -50,28 +48,36 @@ impl Spelled<'_> {
     fn write_numbers(self, out: &mut Vec<u8>) {
         let (mut tiles, mut blank) = (self.board.tiles().to_vec(), self.board.blank());
         let strides = self.board.shape().strides();
-        // Each tile's digits and comma, padded so that every copy has one length.
-        let mut names = vec![([0; 7], 0); tiles.len()];
-        out.reserve((self.moves.len() + 2) * (tiles.len().ilog10() as usize + 2) + 7);
+        let names: Vec<Name> = (0..tiles.len() as u16).map(Name::new).collect();
+        let (mut end, longest) = (out.len(), usize::from(names[tiles.len() - 1].length));
+        out.resize(end + self.moves.len() * longest + Name::ROOM, 0);
+        let text = &mut out[..];
         for &step in self.moves {
             let from = blank.wrapping_add_signed(strides[step as usize]);
-            let (tile, start) = (tiles[from], out.len());
-            let (name, length) = &mut names[usize::from(tile)];
-            if *length == 0 {
-                *length = 7 - write_name(tile, name).len() as u8;
-            }
-            out.extend_from_slice(name);
-            out.truncate(start + usize::from(*length));
-            (tiles[blank], blank) = (tile, from);
+            let name = &names[usize::from(tiles[from])];
+            text[end..][..Name::ROOM].copy_from_slice(&name.text);
+            (end, tiles[blank], blank) = (end + usize::from(name.length), tiles[from], from);
         }
-        out.truncate(out.len() - self.moves.len().min(1));
+        out.truncate(end - self.moves.len().min(1));
     }
 }
 
-/// Gives the room that is left.
-fn write_name(tile: u16, mut room: &mut [u8]) -> &mut [u8] {
-    write!(room, "{tile},").expect("five digits and a comma fit");
-    room
+/// A tile's digits and a comma, padded so that every copy is one store.
+struct Name {
+    text: [u8; Self::ROOM],
+    length: u8,
+}
+
+impl Name {
+    const ROOM: usize = 8;
+
+    fn new(tile: u16) -> Self {
+        let (mut text, digits) = ([b','; Self::ROOM], tile.max(1).ilog10());
+        for place in 0..=digits {
+            text[(digits - place) as usize] = b'0' + (tile / 10_u16.pow(place) % 10) as u8;
+        }
+        Self { text, length: digits as u8 + 2 }
+    }
 }
 
 impl Value for Spelled<'_> {

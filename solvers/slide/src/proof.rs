@@ -13,7 +13,7 @@ const GROWTH: u64 = 7;
 /// What a frame's searches may take in all before it gets tables.
 const NODES_WITHOUT_TABLES: u64 = 20_000;
 /// A longer round would outlast a trial, and only be run twice.
-const NODES_WORTH_A_WORKER: u64 = 8000;
+const NODES_WORTH_A_WORKER: u64 = 3000;
 const NODES_WORTH_THREADS: u64 = 20_000;
 
 pub struct Proof<'a> {

@@ -11,6 +11,8 @@ use crate::{Board, Eight, Move, Shape, Slide, quick, retrace, staged};
 const FAST_NODES: u64 = 300_000;
 /// With a higher estimate only a lightly scrambled board gets any: they would add a move or two.
 const FAST_ESTIMATE: usize = 200;
+/// Above 12 cells, a board with a higher estimate seldom ends within a trial, which is then wasted.
+const TRIAL_ESTIMATE: usize = 32;
 /// A round of so many nodes is long enough that a waiter may leave, and want an answer.
 const HARD_NODES: u64 = 1_000_000;
 /// Before a hard round, a beam gets a board of width for so many of its nodes, up to 16 cells and
@@ -104,6 +106,9 @@ impl Slide {
         let puzzle = Puzzle::new(board, goal);
         let shelf = self.library.shelf(puzzle.frame());
         shelf.iter().for_each(|shelf| shelf.anticipate());
+        if board.tiles().len() > 12 && puzzle.tiles().manhattan() > TRIAL_ESTIMATE {
+            budget.require_worker()?;
+        }
         let (library, proof) = (&self.library, Proof::new(&puzzle, shelf.as_deref()));
         let mut search =
             Search { library, puzzle: &puzzle, goal, proof, budget, best: None, width: 0 };

@@ -30,11 +30,9 @@ pub struct Frontier<const P: usize> {
 
 impl<const P: usize> Frontier<P> {
     /// For a round of at most `limit` moves.
-    pub fn new(limit: usize, nodes: &[Node<P>]) -> Self {
+    pub fn new(limit: usize) -> Self {
         let (pool, tops) = (Vec::with_capacity(CROWDED / 4), vec![NONE; SPARE_WORTH * limit + 1]);
-        let mut frontier = Self { pool, tops, free: NONE, highest: 0, count: 0 };
-        nodes.iter().rev().for_each(|node| frontier.push(node));
-        frontier
+        Self { pool, tops, free: NONE, highest: 0, count: 0 }
     }
 
     /// Each level of a dive leaves up to two batches behind, and the pool grows by doubling.
@@ -47,8 +45,11 @@ impl<const P: usize> Frontier<P> {
         self.count
     }
 
-    fn push(&mut self, node: &Node<P>) {
-        self.push_copy(node, promise(node.depth, node.spare));
+    /// Among equals, the first of them will be taken first.
+    pub fn extend(&mut self, nodes: &[Node<P>]) {
+        for node in nodes.iter().rev() {
+            self.push_copy(node, promise(node.depth, node.spare));
+        }
     }
 
     #[inline(always)]
@@ -88,7 +89,7 @@ impl<const P: usize> Frontier<P> {
             kept.extend(batch[..count].iter().step_by(2));
             given.extend(batch[1..count].iter().step_by(2));
         }
-        kept.iter().rev().for_each(|node| self.push(node));
+        self.extend(&kept);
     }
 
     /// Moves the most promising nodes to a batch, and gives their number.

@@ -64,6 +64,8 @@ fn moves_to<const P: usize>(
 }
 
 /// The threads of a round. One that runs out of nodes gets half of another's.
+/// It has cache lines of its own, as every batch reads it.
+#[repr(align(128))]
 struct Team<'a, const P: usize> {
     root: &'a Root<'a>,
     limit: usize,
@@ -82,11 +84,13 @@ struct Work<const P: usize> {
 impl<const P: usize> Team<'_, P> {
     /// Works until the round is over, and gives the number of nodes.
     fn join(&self) -> Result<u64, Stop> {
-        let mut expander = Expander::new(self.root.guide);
+        let (mut expander, mut frontier) =
+            (Expander::new(self.root.guide), Frontier::new(self.limit));
         while let Some(share) = self.wait_for_share()? {
+            frontier.extend(&share);
             let outcome = cpu::accelerated(
                 #[inline(always)]
-                || self.walk(&share, &mut expander),
+                || self.walk(&mut frontier, &mut expander, [share[0]; BATCH]),
             );
             self.work().busy -= 1;
             outcome?;
@@ -117,10 +121,14 @@ impl<const P: usize> Team<'_, P> {
         Ok(None)
     }
 
-    /// Searches below some nodes, until any thread has found the goal.
+    /// Searches below a frontier, until any thread has found the goal. The batch is only room.
     #[inline(always)]
-    fn walk(&self, share: &[Node<P>], expander: &mut Expander<'_, P>) -> Result<(), Stop> {
-        let (mut frontier, mut batch) = (Frontier::new(self.limit, share), [share[0]; BATCH]);
+    fn walk(
+        &self,
+        frontier: &mut Frontier<P>,
+        expander: &mut Expander<'_, P>,
+        mut batch: [Node<P>; BATCH],
+    ) -> Result<(), Stop> {
         let mut meter = self.budget.meter(BATCHES_PER_CHECK);
         while frontier.len() > 0 && self.goal.get().is_none() {
             meter.tick()?;
