@@ -196,7 +196,7 @@ impl Graph {
     /// Some systems save an accent apart from its letter, and the two spellings look the same.
     fn respelled_node(&self, name: &str) -> Option<u32> {
         let name = Some(name).filter(|name| name.len() <= LONGEST_RESPELLED)?;
-        let find = |spelling: String| self.shape.nodes.find(&spelling);
+        let find = |spelling: String| self.shape.nodes.find(spelling.as_str());
         find(name.nfc().collect()).or_else(|| find(name.nfd().collect()))
     }
 
