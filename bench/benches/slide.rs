@@ -171,9 +171,9 @@ fn threads(rng: &mut Rng) {
     let goal = Board::ordered(Shape::new(4, 4));
     let set = Set::published("The 17 boards of 80 moves", "slide/antipodes17.tsv", goal.clone());
     let set = set.unwrap_or_else(|| {
-        let reversed: Board = "0fed/cba9/8765/4321".parse().unwrap();
-        let boards = (0..3).map(|_| walked(&reversed, 4, rng)).collect();
-        Set { name: "3 boards near the reversed one".into(), goal, boards, optimum: None }
+        let hardest: Board = "0c9d/fbae/3725/4861".parse().unwrap();
+        let boards = (0..3).map(|_| walked(&hardest, 2, rng)).collect();
+        Set { name: "3 boards near one of 80 moves".into(), goal, boards, optimum: None }
     });
     let daemon = warm("slide-4x4").0;
     let [two, one] =
