@@ -157,6 +157,14 @@ fn as_text<'a>(param: &Param, json: &'a str) -> Result<Cow<'a, str>> {
     }
     let mut text = Vec::with_capacity(json.len());
     if matches!(param.kind, Kind::Text | Kind::List) && flatten(param, json, 0, &mut text) {
+        // Without its brackets, an input of one number, `[21]`, would be the run of cells `21`.
+        if param.role == Role::Input
+            && !text.is_empty()
+            && text.iter().all(u8::is_ascii_digit)
+            && !json.contains('"')
+        {
+            text = [b"[", &text[..], b",]"].concat();
+        }
         return Ok(String::from_utf8(text).expect("made of whole strings").into());
     }
     Err(Error::bad_request(format!("`{}` can't be {}", param.name, crate::excerpt(json))))

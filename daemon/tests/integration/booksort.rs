@@ -1,6 +1,6 @@
 use solverd_testkit::{Answer, Home, Wire, corpus_rows, field};
 
-use crate::support::{assert_judge_cases, daemon, solve};
+use crate::support::{assert_has, assert_judge_cases, daemon, solve};
 
 fn joined(books: impl IntoIterator<Item = usize>) -> String {
     books.into_iter().map(|book| book.to_string()).collect::<Vec<_>>().join(" ")
@@ -157,4 +157,11 @@ fn known_distances_are_met_and_open_ones_are_proven() {
     for row in corpus_rows("booksort/open.tsv") {
         assert!(length(&row[2]) >= row[1].parse().unwrap(), "{row:?}");
     }
+}
+
+#[test]
+fn a_json_array_of_one_number_is_one_book() {
+    let call = r#"{"jsonrpc":"2.0","id":1,"method":"booksort","params":{"books":[21]}}"#;
+    let daemon = daemon(&[]);
+    assert_has(&daemon.connect().ask(call).last, r#""length":0"#);
 }
