@@ -1,9 +1,9 @@
 //! `describe`: the command declarations, for programs.
 
-use std::sync::OnceLock;
-
 use serde_json::{Map, Value, json};
-use solverd_api::{Call, Command, Effect, Field, Kind, List, Outcome, Param, Style, Type, words};
+use solverd_api::{
+    Call, Command, Effect, Field, Kind, List, Once, Outcome, Param, Stop, Style, Type, words,
+};
 use solverd_protocol::Role;
 
 use super::help;
@@ -34,21 +34,16 @@ pub static DESCRIBE: Command =
 
 /// The schemas are most of its work, and `solve` asks often, so they are made once.
 pub fn handler() -> Handler {
-    let schemas = OnceLock::<Vec<_>>::new();
+    let schemas = Once::<Vec<_>>::default();
     Handler::Start(Box::new(move |engine, call| {
-        if schemas.get().is_none() {
-            call.budget.require_worker()?;
-        }
-        let both = |route: &Route| {
-            [params_schema, result_schema].map(|of| Schema::new(&of(route.command)))
-        };
-        describe(
-            engine,
-            schemas.get_or_init(|| engine.routes.routes.iter().map(both).collect()),
-            call,
-        );
+        let make = || Ok::<_, Stop>(engine.routes.routes.iter().map(schemas_of).collect());
+        describe(engine, schemas.get_or_build(call.budget, make)?, call);
         Ok(Outcome::Done)
     }))
+}
+
+fn schemas_of(route: &Route) -> [Schema; 2] {
+    [params_schema, result_schema].map(|of| Schema::new(&of(route.command)))
 }
 
 fn describe(engine: &Engine, schemas: &[[Schema; 2]], call: &mut Call<'_>) {
