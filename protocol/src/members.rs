@@ -10,6 +10,8 @@ use arrayvec::ArrayVec;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
+use crate::words;
+
 const DEEPEST_PLAIN: u8 = 4;
 /// A longer string, such as a file, is only skipped here. Its escapes are checked when it is read.
 const LONG_STRING: usize = 16 << 10;
@@ -82,10 +84,7 @@ fn string_end(json: &[u8], at: usize) -> Option<usize> {
 
 #[cold]
 fn long_string_length(content: &[u8]) -> Option<usize> {
-    let backslashes_before =
-        |at: usize| content[..at].iter().rev().take_while(|&&byte| byte == b'\\').count();
-    let closing = memchr::memchr_iter(b'"', content).find(|&at| backslashes_before(at) % 2 == 0);
-    closing.filter(|&length| length >= LONG_STRING)
+    words::string_end(content, 0).map(|end| end - 1).filter(|&length| length >= LONG_STRING)
 }
 
 /// The place after `mark`, and after a space if one follows it.

@@ -112,14 +112,13 @@ pub fn is_same_key(one: &str, other: &str) -> bool {
 }
 
 /// The place after the quote that closes a string whose content starts at `at`.
-fn string_end(bytes: &[u8], mut at: usize) -> Option<usize> {
-    loop {
-        at += memchr::memchr2(b'"', b'\\', bytes.get(at..)?)? + 1;
-        if bytes[at - 1] == b'"' {
-            return Some(at);
-        }
-        at += 1;
-    }
+pub(crate) fn string_end(bytes: &[u8], at: usize) -> Option<usize> {
+    let content = bytes.get(at..)?;
+    let backslashes_before =
+        |quote: usize| content[..quote].iter().rev().take_while(|&&byte| byte == b'\\').count();
+    let closing =
+        memchr::memchr_iter(b'"', content).find(|&quote| backslashes_before(quote) % 2 == 0);
+    Some(at + closing? + 1)
 }
 
 fn unclosed(text: &str) -> Error {
