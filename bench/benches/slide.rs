@@ -1,5 +1,8 @@
 //! Sliding puzzles, beside slidy and the textbook A*.
 
+#[path = "../../solvers/slide/tests/slide/walk.rs"]
+mod walk;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -9,6 +12,8 @@ use slidy::solver::Solver4x4Stm;
 use slidy::solver::solver::Solver as _;
 use solverd_bench::*;
 use solverd_slide::{Board, Move, Shape};
+
+use walk::walked;
 
 /// Too little memory for a large table's build to start in the background.
 const COLD: &[&str] = &["--memory", "300MiB"];
@@ -154,17 +159,6 @@ fn fifteen(rng: &mut Rng) {
             );
         }
     }
-}
-
-/// Random moves, none of which undoes the last.
-fn walked(start: &Board, moves: usize, rng: &mut Rng) -> Board {
-    let (mut board, mut undo) = (start.clone(), None);
-    for _ in 0..moves {
-        let onward: Vec<_> = board.neighbours().filter(|&(step, _)| Some(step) != undo).collect();
-        let (step, next) = rng.choice(onward).unwrap();
-        (board, undo) = (next, Some(step.opposite()));
-    }
-    board
 }
 
 fn threads(rng: &mut Rng) {

@@ -5,12 +5,15 @@ mod exhaustive;
 mod reading;
 mod scrambles;
 mod textbook;
+mod walk;
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use solverd_api::{Budget, Environment, Rng, Solver};
 use solverd_slide::{Board, Mode, Shape, Slide, Solution};
+
+use walk::walked;
 
 /// Has no stored tables, and makes none.
 fn cold() -> Slide {
@@ -66,15 +69,4 @@ fn any_goal(rows: usize, cols: usize, rng: &mut Rng) -> Board {
     let mut tiles: Vec<u16> = (0..(rows * cols) as u16).collect();
     rng.shuffle(&mut tiles);
     Board::new(Shape::new(rows, cols), tiles).unwrap()
-}
-
-/// A walk that never undoes its last move.
-fn walked(goal: &Board, moves: usize, rng: &mut Rng) -> Board {
-    let (mut board, mut undo) = (goal.clone(), None);
-    for _ in 0..moves {
-        let onward: Vec<_> = board.neighbours().filter(|&(step, _)| Some(step) != undo).collect();
-        let (step, next) = rng.choice(onward).unwrap();
-        (board, undo) = (next, Some(step.opposite()));
-    }
-    board
 }
